@@ -1,0 +1,1 @@
+"""An offline, hands-free referee for the party game Codenames."""

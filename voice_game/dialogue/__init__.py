@@ -1,0 +1,1 @@
+"""From phrases, taps and time to moves and announcements. Nothing here touches a device or the key."""

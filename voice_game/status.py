@@ -1,0 +1,90 @@
+"""What passes between the referee and the screens."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from voice_game.language.pack import Pack
+from voice_game.rules.moves import Identity, Team
+from voice_game.rules.table import Table
+from voice_game.settings import Settings
+
+
+@dataclass(frozen=True)
+class Countdown:
+    # On the referee's clock, which is time.monotonic() in live play.
+    ends: float
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Status:
+    """Everything that any screen may show. It has no place for the key."""
+
+    pack: Pack
+    settings: Settings
+    # "layout" is the reading aloud of real cards, before there is a key.
+    stage: Literal["setup", "layout", "play"]
+    # Goes up with every deal, including a resumed one.
+    deal_number: int = 0
+    table: Table | None = None
+    # The cards read so far, 25 of them, with "" for those still missing.
+    layout: tuple[str, ...] = ()
+    marked: tuple[int, ...] = ()
+    # The open question or the move under way, in words.
+    prompt: str = ""
+    # What would answer it: "yes", "no", "foul", "allow". A move in its read-back or beat takes only "no".
+    answers: tuple[str, ...] = ()
+    beat: Countdown | None = None
+    hourglass: Countdown | None = None
+    ear: Literal["listening", "hearing", "speaking", "paused", "loading", "off"] = "off"
+    heard: str = ""
+    said: str = ""
+    # Examples of what can be said now.
+    hints: tuple[str, ...] = ()
+    tally: Mapping[Team, int] = field(default_factory=dict)
+    # Plain messages about faults and awkward cards, for as long as they hold.
+    notices: tuple[str, ...] = ()
+    recording: bool = False
+    # The rest is filled at the "setup" stage only.
+    resumable: bool = False
+    microphones: tuple[str, ...] = ()
+    # The microphone's level, from 0 to 1.
+    level: float = 0.0
+
+
+@dataclass(frozen=True)
+class Secrets:
+    """For key screens alone, until `Table.key_shown`."""
+
+    key: tuple[Identity, ...] = field(repr=False)
+    # Why the standing clue is doubtful.
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Tap:
+    """A move made on a screen.
+
+    The intent is one of: point, touch, cover (with a card); yes, no, pass, foul, allow, cover_any, no_cover, undo,
+    new_game, show_key, hourglass, stop_hourglass, pause, wake, repeat, not_a_clue; say (with text, as a typed line);
+    and at the layout stage mend (with a card and text) and begin.
+    """
+
+    intent: str
+    from_key_screen: bool
+    # What the screen showed: the deal's number and len(table.log). A tap on a stale screen is dropped.
+    saw: tuple[int, int]
+    card: int | None = None
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Setup:
+    """The host's choices on the set-up screen."""
+
+    # "open" goes back to set-up, "try" only applies the choices (a language, a microphone).
+    action: Literal["open", "try", "start", "resume"]
+    choices: Mapping[str, object] = field(default_factory=dict)
+    # Pasted or uploaded text: a list of the host's own words, or with real cards the 25 on the table.
+    words: str = ""
