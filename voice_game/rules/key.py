@@ -5,13 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from voice_game.errors import UserError
-from voice_game.rules.moves import CARDS, Cover, Identity, Mode, Refusal, Team, Touch
+from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH, Cover, Identity, Mode, Refusal, Team, Touch
 from voice_game.rules.table import STARTERS_AGENTS, Table
 from voice_game.text import squash
 
 LETTERS = {"R": Identity.RED, "B": Identity.BLUE, "N": Identity.BYSTANDER, "A": Identity.ASSASSIN}
 BYSTANDERS = 7
-MAX_CARD_LENGTH = 40
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from typing import Final, Literal
 
 SIDE = 5
 CARDS = SIDE * SIDE
+MAX_CARD_LENGTH = 40
 UNLIMITED: Final = "unlimited"
 Number = int | Literal["unlimited"]
 
