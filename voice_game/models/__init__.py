@@ -1,0 +1,6 @@
+"""The speech models: finding them on disk, and fetching them once."""
+
+from voice_game.models.command import run
+from voice_game.models.shelf import folder, mend, present, verify
+
+__all__ = ["folder", "mend", "present", "run", "verify"]

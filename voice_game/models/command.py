@@ -1,0 +1,63 @@
+"""`voice-game models`."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from voice_game.errors import UserError
+from voice_game.language.pack import find
+from voice_game.models import shelf
+from voice_game.settings import Settings, nearest
+
+
+def run(action: Literal["list", "download", "remove"], names: Sequence[str], settings: Settings) -> None:
+    """Without names, list every model, or download those that a game with these settings uses."""
+    models = shelf.known(settings.models)
+    chosen = [_named(name, models, settings) for name in names]
+    if action == "list":
+        _list(chosen or list(models.values()), settings.models)
+    elif action == "download":
+        for model in chosen or _needed(models, settings):
+            shelf.mend(model.name, settings.models)
+            print(f"{model.name} is ready in {shelf.verify(model.name, settings.models)}")
+    elif not chosen:
+        raise UserError(f"Name the models to remove: {', '.join(models)}.")
+    else:
+        for model in chosen:
+            _remove(model, settings.models)
+
+
+def _named(name: str, models: dict[str, shelf.Model], settings: Settings) -> shelf.Model:
+    """An engine's name stands for its model in the chosen language."""
+    if name in models:
+        return models[name]
+    if name == "vosk":
+        name = find(settings.language).about.get("vosk_model", name)
+    for model in models.values():
+        if name == model.name or name == model.engine != "vosk":
+            return model
+    raise UserError(
+        f'There is no model "{name}". Did you mean "{nearest(name, models)}"? `voice-game models` lists them.'
+    )
+
+
+def _needed(models: dict[str, shelf.Model], settings: Settings) -> list[shelf.Model]:
+    engines = find(settings.language).about["engines"] if settings.engine == "auto" else [settings.engine]
+    # Vosk gives no second opinion, so it is needed only as the first choice.
+    return [_named(engine, models, settings) for engine in engines if engine != "vosk" or engine == engines[0]]
+
+
+def _list(models: list[shelf.Model], extra: str) -> None:
+    width = max(len(model.name) for model in models)
+    for model in models:
+        state = shelf.present(model.name, extra) or f"not downloaded ({model.size / 1e6:.0f} MB)"
+        print(f"{model.name:{width}}  {model.engine:9}  {model.licence:10}  {state}")
+
+
+def _remove(model: shelf.Model, extra: str) -> None:
+    try:
+        removed = model.remove(model.caches()[0])
+    except OSError as error:
+        raise UserError(f"Cannot remove {error.filename}: {error.strerror}. Check its permissions.") from None
+    print(f"Removed {model.name}." if removed else f"{model.name} is not among the downloads.")
+    if other := shelf.present(model.name, extra):
+        print(f"The copy in {other} is left alone. Delete that folder if you no longer want it.")
