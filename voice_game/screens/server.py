@@ -1,0 +1,79 @@
+"""The screens, as the referee sees them: a server on its own thread, to publish to."""
+
+import asyncio
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Self
+
+from voice_game.screens import messages, network
+from voice_game.screens.desk import CheckClue, Desk, Send
+from voice_game.screens.passes import Passes
+from voice_game.screens.room import Room
+from voice_game.screens.web import Site
+from voice_game.status import Secrets, Status
+
+
+class Screens:
+    """A context manager. `send` and `announce` are called on the server's thread, and must not block."""
+
+    def __init__(
+        self,
+        port: int,
+        send: Send,
+        check_clue: CheckClue,
+        announce: Callable[[str], None],
+        addresses: Callable[[], list[str]] = network.home_addresses,
+    ) -> None:
+        self._listener = network.listen_locally(port)
+        self.port: int = self._listener.getsockname()[1]
+        # The table screen. It gives no power over the key, so it may be printed.
+        self.url = f"http://{network.LOOPBACK}:{self.port}/"
+        self._room = Room(self.port, Passes(self.port), addresses, self._serve_guests)
+        self._desk = Desk(self._room, send, check_clue, announce)
+        self._loop = asyncio.new_event_loop()
+        self._stop = asyncio.Event()
+        self._thread = threading.Thread(target=self._run, name="screens", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._soon(self._stop.set)
+        self._thread.join(timeout=3)
+
+    @property
+    def host_url(self) -> str:
+        """A new address each time, which makes a host of the first page to open it. Never print it."""
+        return f"{self.url}host#ticket={self._room.passes.ticket()}"
+
+    @property
+    def key_screens(self) -> int:
+        """How many are paired."""
+        return len(self._room.passes.memory.key_screens)
+
+    def publish(self, status: Status, secrets: Secrets | None) -> None:
+        """Show this state on every screen. It never blocks."""
+        self._soon(lambda: self._room.show(status, secrets))
+
+    def settle_spymasters(self, same: bool) -> None:
+        """Take a spoken answer to whether the spymasters are the same. No unpairs every key screen."""
+        self._soon(lambda: self._room.settle_spymasters(same))
+
+    def _soon(self, work: Callable[[], None]) -> None:
+        with suppress(RuntimeError):  # The server has stopped.
+            self._loop.call_soon_threadsafe(work)
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        local = Site(self._listener, self._desk.attend, messages.MAX_HOST_BYTES)
+        await self._stop.wait()
+        await asyncio.gather(*(site.close() for site in (local, self._room.shared) if site))
+
+    def _serve_guests(self, listener: socket.socket) -> Site:
+        return Site(listener, self._desk.attend, messages.MAX_BYTES)
