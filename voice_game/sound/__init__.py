@@ -1,0 +1,1 @@
+"""The microphone, the loudspeaker and the synthetic voice."""

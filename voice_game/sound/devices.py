@@ -1,0 +1,240 @@
+"""Keeping the microphone and the loudspeaker open, whatever happens to them."""
+
+import re
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+from voice_game.audio import Samples
+from voice_game.sound.streams import Blocks, CardClock, Playlist
+
+# Shorter callbacks answer sooner, and cost more of a core.
+CALLBACK_SECONDS = 0.016
+# Sound queued in the card. Less would crackle while the recogniser is busy.
+OUTPUT_SECONDS = 0.032
+WATCH_SECONDS = 0.25
+# A lost device raises nothing: its callbacks just stop.
+STALLED_SECONDS = 1.5
+SILENT_SECONDS = 5.0
+# Looking for a lost device closes the other one for a moment. A working microphone is disturbed less often,
+# and only in a lull, since a gap could take the "don't" out of a sentence.
+RETRY_SECONDS = 2.0
+RETRY_WHILE_LISTENING_SECONDS = 10.0
+LULL_SECONDS = 2.0
+LULL_LEVEL = 0.02
+# How long to wait for a driver that may never answer.
+PATIENCE_SECONDS = 3.0
+# ALSA's card number changes when a microphone is plugged in again.
+_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
+
+
+@dataclass
+class _Line:
+    """An open stream, and when it last called back."""
+
+    stream: Any = None
+    called: float = field(default_factory=time.monotonic)
+
+    @property
+    def alive(self) -> bool:
+        return self.stream is not None and time.monotonic() - self.called < STALLED_SECONDS
+
+    def close(self) -> None:
+        stream, self.stream = self.stream, None
+        if stream is not None:
+            stream.close(ignore_errors=True)
+
+
+class Devices:
+    """The sound card. Missing hardware is reported through `on_fault`, and looked for until it is back.
+
+    `on_audio` gets each block and the time.monotonic() of its end. `on_fault` gets "no_portaudio", "no_microphone",
+    "microphone_silent" or "no_loudspeaker", and whether it now holds. Both are called from other threads,
+    and should only enqueue.
+    """
+
+    def __init__(
+        self, microphone: str, on_audio: Callable[[Samples, float], None], on_fault: Callable[[str, bool], None]
+    ) -> None:
+        self._wanted = self._opened = microphone
+        self._on_audio, self._on_fault = on_audio, on_fault
+        self._faults: set[str] = set()
+        self._reporting = threading.Lock()
+        self._input, self._output = _Line(), _Line()
+        self._playlist: Playlist | None = None
+        self._names: list[str] = []
+        self._tried = self._plays_until = self._last_signal = self._last_loud = -float("inf")
+        self._ready, self._closing = threading.Event(), threading.Event()
+        # Every PortAudio call is made on this thread: the library is not thread-safe, and Windows ties COM to a thread.
+        self._keeper = threading.Thread(target=self._keep_open, name="devices", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._keeper.start()
+        self._ready.wait(PATIENCE_SECONDS)
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        if kind is None and self._output.alive:
+            time.sleep(min(PATIENCE_SECONDS, max(0, self._plays_until - time.monotonic())))
+        self._closing.set()
+        self._keeper.join(PATIENCE_SECONDS)
+
+    def play(self, samples: Samples, rate: int) -> float:
+        """Play after whatever is playing. Return the time.monotonic() at which it will have left the loudspeaker."""
+        playlist = self._playlist
+        if playlist is None:
+            return time.monotonic()
+        self._plays_until = playlist.add(samples, rate, time.monotonic())
+        return self._plays_until
+
+    def hush(self) -> None:
+        if playlist := self._playlist:
+            playlist.clear()
+        self._plays_until = time.monotonic()
+
+    def microphones(self) -> list[str]:
+        return list(self._names)
+
+    def choose(self, microphone: str) -> None:
+        """Switch to the microphone whose name holds this text, or to the system's choice if it is empty."""
+        self._wanted = microphone
+
+    def _keep_open(self) -> None:
+        while not self._closing.is_set():
+            if self._should_reopen():
+                self._reopen()
+                self._tried = time.monotonic()
+                self._ready.set()
+            if "no_portaudio" not in self._faults:
+                self._report_lines()
+            self._closing.wait(WATCH_SECONDS)
+        self._playlist = None
+        self._input.close()
+        self._output.close()
+
+    def _should_reopen(self) -> bool:
+        now = time.monotonic()
+        if self._output.alive and now < self._plays_until + WATCH_SECONDS:
+            return False
+        if self._wanted != self._opened:
+            return True
+        if not self._input.alive:
+            return now - self._tried > RETRY_SECONDS
+        if self._output.alive:
+            return False
+        just_lost = self._output.stream is not None
+        return just_lost or (now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > LULL_SECONDS)
+
+    def _reopen(self) -> None:
+        self._opened = self._wanted
+        self._input.close()
+        self._output.close()
+        try:
+            import sounddevice
+        except OSError:
+            self._report("no_portaudio", True)
+            return
+        # The import also starts PortAudio, whose own error cannot be named until the import has worked.
+        except Exception:
+            sounddevice = None
+        self._report("no_portaudio", False)
+        if sounddevice:
+            self._open_both(sounddevice)
+        self._report_lines()
+
+    def _open_both(self, sounddevice: Any) -> None:
+        if self._ready.is_set():
+            # PortAudio lists the devices only when it starts, and sounddevice has no public way to restart it.
+            for step in (sounddevice._terminate, sounddevice._initialize):
+                with suppress(sounddevice.PortAudioError):
+                    step()
+        self._names = []
+        for open_line in (self._open_input, self._open_output):
+            with suppress(sounddevice.PortAudioError, ValueError):
+                open_line(sounddevice)
+
+    def _open_input(self, sounddevice: Any) -> None:
+        # Windows lists each device once for each of its four sound systems.
+        found = {
+            _CARD_NUMBER.sub("", device["name"]): device
+            for device in sounddevice.query_devices()
+            if device["max_input_channels"] and device["hostapi"] == sounddevice.default.hostapi
+        }
+        self._names = list(found)
+        wanted = self._opened.strip().casefold()
+        matches = [name for name in found if wanted in name.casefold()]
+        if not matches:
+            return
+        device = found[min(matches, key=len)] if wanted else sounddevice.query_devices(kind="input")
+        rate = device["default_samplerate"]
+        line, blocks, clock = _Line(), Blocks(rate), CardClock()
+
+        def take(frames: Samples, count: int, _times: object, status: Any) -> None:
+            line.called = now = time.monotonic()
+            for block, ends in blocks.cut(frames, clock.advance(count / rate, now, status.input_overflow)):
+                self._note_level(float(abs(block).max()), now)
+                self._on_audio(block, ends)
+
+        self._last_signal = time.monotonic()
+        self._input = line
+        _start(line, sounddevice.InputStream, device, device["max_input_channels"], "low", take)
+
+    def _open_output(self, sounddevice: Any) -> None:
+        device = sounddevice.query_devices(kind="output")
+        rate = device["default_samplerate"]
+        # What was queued while the stream was being reopened is still played.
+        playlist = self._playlist if self._playlist and self._playlist.rate == rate else Playlist(rate)
+        line, clock = _Line(), CardClock()
+
+        def give(frames: Samples, count: int, _times: object, status: Any) -> None:
+            line.called = now = time.monotonic()
+            latency = line.stream.latency if line.stream else 0
+            playlist.fill(frames, clock.advance(count / rate, now, status.output_underflow) + latency)
+
+        self._output, self._playlist = line, playlist
+        latency = max(OUTPUT_SECONDS, device["default_low_output_latency"])
+        _start(line, sounddevice.OutputStream, device, device["max_output_channels"], latency, give)
+
+    def _note_level(self, peak: float, now: float) -> None:
+        if peak > LULL_LEVEL:
+            self._last_loud = now
+        if peak > 0:
+            self._last_signal = now
+            self._report("microphone_silent", False)
+
+    def _report_lines(self) -> None:
+        listening, sounding = self._input.alive, self._output.alive
+        if not sounding:
+            self._playlist = None
+        self._report("no_microphone", not listening)
+        self._report("no_loudspeaker", not sounding)
+        self._report("microphone_silent", listening and time.monotonic() - self._last_signal > SILENT_SECONDS)
+
+    def _report(self, fault: str, active: bool) -> None:
+        with self._reporting:
+            if active != (fault in self._faults):
+                self._faults ^= {fault}
+                self._on_fault(fault, active)
+
+
+def _start(line: _Line, kind: Any, device: Any, channels: int, latency: object, callback: Callable[..., None]) -> None:
+    rate = device["default_samplerate"]
+    # Sound servers offer 32 channels or more, and fill them from one or two.
+    line.stream = kind(
+        device=device["index"],
+        samplerate=rate,
+        channels=min(channels, 2),
+        dtype="float32",
+        blocksize=round(rate * CALLBACK_SECONDS),
+        latency=latency,
+        callback=callback,
+    )
+    try:
+        line.stream.start()
+    except Exception:
+        line.close()
+        raise
+    line.called = time.monotonic()
