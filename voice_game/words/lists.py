@@ -1,0 +1,137 @@
+"""Reading a user's own words."""
+
+import re
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from pathlib import Path
+
+from voice_game.errors import UserError
+from voice_game.files import read_text
+from voice_game.language.pack import Pack
+from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH
+from voice_game.text import fold, squash
+from voice_game.words.lore import lore
+from voice_game.words.rows import Row, rows, spaced
+
+MAX_BYTES = 2_000_000
+# How many lines at the top may be a title, a subtitle and a header.
+TITLE_LINES = 4
+# How many rows show what an ordinary row of this list looks like.
+SAMPLE = 200
+EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: list[str]
+    # What was left out or had to be guessed, as sentences for the user.
+    notes: list[str]
+
+
+def read(path: Path, pack: Pack, at_least: int = CARDS) -> WordList:
+    return parse(read_text(path, MAX_BYTES), pack, str(path), at_least)
+
+
+def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
+    """Return the distinct cards in `text`, in order and in lower case. `source` names it in messages."""
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+        raise UserError(f"{source} is larger than the limit of {MAX_BYTES / 1e6:g} MB. Use a shorter list.")
+    if "\0" in text:
+        raise UserError(f"{source} is not UTF-8 text. Save it again as plain text or CSV, with the UTF-8 encoding.")
+    found = [row for row in rows(text) if row.cells]
+    cut = spaced(found)
+    titles, body = _titles_and_body(cut or found, {fold(word) for word in lore(pack).get("headings", [])})
+    words, notes = _cards(body)
+    if titles:
+        notes.insert(0, f"Left out as a title: {_examples(titles)}. To play it, move it down the list.")
+    if cut and len(words) != CARDS:
+        notes.append("Spaces were taken to separate the cards. To keep a card of two words whole, use commas.")
+    if len(words) < at_least:
+        count = f"{len(words)} different word{'s' * (len(words) != 1)}"
+        cure = f"Add {at_least - len(words)} more, one a line or separated by commas."
+        raise UserError(" ".join([f"{source} has {count}, and at least {at_least} are needed.", cure, *notes]))
+    # Nothing tells a title such as "Animals" from a card, so a first line that could be one is always named.
+    if words and not titles and len(body) > 1 and (len(body[0].cells) == 1 or len(words) > CARDS):
+        notes.append(f'The first card is "{words[0]}". If its line is a title, delete it.')
+    return WordList(words, notes)
+
+
+def _titles_and_body(found: list[Row], headings: Collection[str]) -> tuple[list[Row], list[Row]]:
+    top = 0
+    while top < min(TITLE_LINES, len(found) - 1) and _is_title(found[top], found[top + 1 : top + SAMPLE], headings):
+        top += 1
+    # A subtitle can hide the header below it, and a title of one word the header that follows.
+    for index in range(top + 1, min(TITLE_LINES, len(found) - 1)):
+        if found[index - 1].apart and _is_header(found[index], headings):
+            top = index + 1
+    titles, body = found[:top], []
+    for row in found[top:]:
+        marked = row.cells[0].startswith(("# ", "##")) or row.cells[-1].endswith(":")
+        (titles if marked else body).append(row)
+    return titles, body
+
+
+def _is_title(row: Row, below: list[Row], headings: Collection[str]) -> bool:
+    first = row.cells[0]
+    if first.startswith("#") or row.cells[-1].endswith(":") or _is_header(row, headings):
+        return True
+    width, count = Counter(len(other.cells) for other in below).most_common(1)[0]
+    if len(row.cells) < width and count > max(1, len(below) / 2):
+        return len(row.cells) == 1 or any(word in headings for word in fold(" ".join(row.cells)).split())
+    if len(row.cells) > 1:
+        return False
+    words = first.split()
+    cells = [cell for other in below for cell in other.cells]
+    longer = sum(len(cell.split()) >= len(words) for cell in cells) <= len(cells) / 10
+    set_apart = row.apart and sum(other.apart for other in below) <= len(below) / 10
+    cased = sum(_case(cell) == _case(first) for cell in cells) <= len(cells) / 10
+    named = len(words) > 1 and any(word in headings for word in fold(first).split())
+    return named or (longer and len(words) > 2) or (set_apart and (longer or cased))
+
+
+def _is_header(row: Row, headings: Collection[str]) -> bool:
+    """A spreadsheet's names for its columns: "Word", "Column 1" or "A, B, C"."""
+    names = [re.sub(r"\d", "", fold(cell)).strip() for cell in row.cells]
+    if len(names) == 1:
+        return names[0] in headings
+    return all(name in headings or len(name) <= 1 for name in names) or (len(names) <= 3 and names[0] in headings)
+
+
+def _case(cell: str) -> tuple[bool, bool]:
+    return cell.islower(), cell.isupper()
+
+
+def _cards(body: list[Row]) -> tuple[list[str], list[str]]:
+    cards: dict[str, str] = {}
+    too_long: list[Row] = []
+    unreadable: list[Row] = []
+    repeated: list[Row] = []
+    for row in body:
+        for cell in row.cells:
+            word = " ".join(cell.lower().split())
+            if len(word) > MAX_CARD_LENGTH:
+                left_out = too_long
+            elif not (name := squash(word)) or not word.isprintable():
+                left_out = unreadable
+            elif name in cards:
+                left_out = repeated
+            else:
+                cards[name] = word
+                continue
+            left_out.append(Row(row.line, [cell], row.apart))
+    reasons = {
+        f"Left out, as a card has at most {MAX_CARD_LENGTH} letters: {{}}. Shorten it, or add commas.": too_long,
+        "Left out, as it cannot be said: {}. Write it in letters.": unreadable,
+        "Counted once: {}.": repeated,
+    }
+    return list(cards.values()), [note.format(_examples(left_out)) for note, left_out in reasons.items() if left_out]
+
+
+def _examples(found: list[Row]) -> str:
+    named = []
+    for row in found[:EXAMPLES]:
+        text = " ".join(row.cells)
+        shown = "".join(letter if letter.isprintable() else "?" for letter in text[:MAX_CARD_LENGTH])
+        named.append(f'"{shown}{"…" * (len(text) > MAX_CARD_LENGTH)}" (line {row.line})')
+    return ", ".join(named) + (f" and {len(found) - EXAMPLES} more" if len(found) > EXAMPLES else "")
