@@ -65,7 +65,8 @@ def _titles_and_body(found: list[Row], headings: Collection[str]) -> tuple[list[
     for index in range(top + 1, min(TITLE_LINES, len(found) - 1)):
         if found[index - 1].apart and _is_header(found[index], headings):
             top = index + 1
-    titles, body = found[:top], []
+    titles = found[:top]
+    body: list[Row] = []
     for row in found[top:]:
         marked = row.cells[0].startswith(("# ", "##")) or row.cells[-1].endswith(":")
         (titles if marked else body).append(row)

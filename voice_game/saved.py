@@ -1,0 +1,101 @@
+"""A saved game, and its format on disk. It holds the key."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields
+from functools import reduce
+from typing import Any, get_args
+
+from voice_game import settings
+from voice_game.errors import UserError
+from voice_game.rules.key import Deal
+from voice_game.rules.moves import CARDS, UNLIMITED, Clue, Cover, Entry, Identity, Refusal, Team, Touch
+from voice_game.rules.table import IllegalMove, Table
+
+# Raise it when an older release could misread the file. tests/saved/ keeps a game of each format.
+FORMAT = 1
+MAX_BYTES = 2_000_000
+MAX_ENTRIES = 10_000
+_KINDS = {kind.__name__.lower(): kind for kind in get_args(Entry)}
+
+
+class Damaged(Exception):
+    """It carries no detail, since a detail could be part of the key."""
+
+
+class Newer(Exception):
+    """The file was written by a later release."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    deal: Deal
+    log: tuple[Entry, ...]
+    # The settings in force for this game, by name.
+    rules: Mapping[str, object]
+    # Games won this evening, and the words already dealt.
+    tally: Mapping[Team, int]
+    used: tuple[str, ...]
+
+    def table(self) -> Table:
+        return reduce(Table.after, self.log, self.deal.table())
+
+
+def encode(saved: Saved) -> bytes:
+    log = [{"kind": type(entry).__name__.lower(), **asdict(entry)} for entry in saved.log]
+    about = {"rules": dict(saved.rules), "tally": dict(saved.tally), "used": saved.used}
+    return json.dumps({"format": FORMAT, **saved.deal.to_fields(), "log": log, **about}).encode() + b"\n"
+
+
+def decode(content: bytes) -> Saved:
+    """Return a game that the rules and its own key allow, or raise `Damaged` or `Newer`."""
+    try:
+        found = json.loads(content)
+        if _exactly(int, found["format"]) > FORMAT:
+            raise Newer
+        _require(found["format"] == FORMAT and len(found["log"]) <= MAX_ENTRIES)
+        saved = Saved(
+            Deal.from_fields(found),
+            tuple(_entry(**entry) for entry in _exactly(list, found["log"])),
+            _exactly(dict, found["rules"]),
+            {Team(team): _exactly(int, wins) for team, wins in _exactly(dict, found["tally"]).items()},
+            tuple(_exactly(str, word) for word in _exactly(list, found["used"])),
+        )
+        _check(saved)
+    except (ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove):
+        raise Damaged from None
+    return saved
+
+
+def _entry(kind: str, **parts: Any) -> Entry:
+    if "card" in parts:
+        _require(0 <= _exactly(int, parts["card"]) < CARDS)
+    if "identity" in parts:
+        parts["identity"] = Identity(parts["identity"])
+    entry: Entry = _KINDS[kind](**parts)
+    if isinstance(entry, Clue):
+        _exactly(str, entry.word)
+        _require(entry.number == UNLIMITED or _exactly(int, entry.number) >= 0)
+    return entry
+
+
+def _check(saved: Saved) -> None:
+    names = {field.name for field in fields(settings.Settings)}
+    settings.defaults().changed({name: value for name, value in saved.rules.items() if name in names}, "a saved game")
+    table = saved.deal.table()
+    for entry in saved.log:
+        if isinstance(entry, Touch):
+            _require(entry == saved.deal.touch(entry.card))
+        elif isinstance(entry, Cover | Refusal):
+            _require(entry == saved.deal.cover(table, entry.card))
+        table = table.after(entry)
+
+
+def _exactly(kind: type, value: Any) -> Any:
+    _require(type(value) is kind)
+    return value
+
+
+def _require(sound: bool) -> None:
+    if not sound:
+        raise Damaged
