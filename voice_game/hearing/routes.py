@@ -1,0 +1,59 @@
+"""The grammar, the cards and the lexicon as one network's tokens, ready to search."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+from voice_game.hearing.networks import Network
+from voice_game.hearing.search import Junction, Vocabulary
+from voice_game.language.grammar import Grammar, Pattern
+from voice_game.language.phrases import Intent
+
+# Keeps the beam on plain phrases unless the audio insists.
+EMBELLISHED = -2.0
+
+
+class Routes:
+    def __init__(self, network: Network, grammar: Grammar, lexicon: Vocabulary) -> None:
+        self._network, self._grammar = network, grammar
+        self._words = lru_cache(2048)(self._vocabulary)
+        numbers = self._words(tuple(name for names in grammar.numbers.values() for name in names))
+        places = self._words(tuple(name for names in grammar.places.values() for name in names))
+        self._slots = {"{word}": lexicon, "{number}": numbers, "{row}": places, "{column}": places}
+        self.phrases = lru_cache(32)(self._phrases)
+
+    def sentence(self, words: Sequence[Sequence[str]]) -> Junction:
+        """One of the spellings at each position, with any case and punctuation."""
+        junction = Junction(final=True)
+        for spellings in reversed(words):
+            junction = Junction([(self._words(tuple(spellings)), junction)])
+        return junction
+
+    def _vocabulary(self, words: tuple[str, ...], prior: float = 0.0) -> Vocabulary:
+        return Vocabulary.of(self._network, dict.fromkeys(words, prior))
+
+    def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
+        names = {name: EMBELLISHED * (n > 0) for card in cards for n, name in enumerate(self._grammar.spellings(card))}
+        slots = self._slots | ({"{card}": Vocabulary.of(self._network, names)} if names else {})
+        patterns = {p for intent in intents for p in self._grammar.patterns[intent]}
+        after = [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))] if self._grammar.after else []
+
+        @lru_cache(None)
+        def junction(rests: frozenset[Pattern]) -> Junction:
+            onward: dict[str, set[Pattern]] = {}
+            for rest in sorted(rests - {()}):
+                onward.setdefault(rest[0], set()).add(rest[1:])
+            literals: dict[Junction, list[str]] = {}
+            ways = list(after) if () in rests else []
+            for item, tails in onward.items():
+                if item in slots:
+                    ways.append((slots[item], junction(frozenset(tails))))
+                # Letters are left to the unrestricted transcript.
+                elif item[0] != "{":
+                    literals.setdefault(junction(frozenset(tails)), []).append(item)
+            return Junction(ways + [(self._words(tuple(words)), to) for to, words in literals.items()], () in rests)
+
+        start = junction(frozenset(patterns))
+        for _ in range(2 if self._grammar.before else 0):
+            fillers = self._words(tuple(self._grammar.before), EMBELLISHED)
+            start = Junction([*junction(frozenset(patterns)).ways, (fillers, start)])
+        return start

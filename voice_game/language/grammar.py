@@ -1,0 +1,192 @@
+"""A pack's phrases.toml: it gives the parser, the recognisers' candidates and the help text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from voice_game.errors import UserError
+from voice_game.language.pack import Pack
+from voice_game.language.phrases import Intent, Moment, Phrase
+from voice_game.rules.moves import MAX_CARD_LENGTH, SIDE, UNLIMITED, Number
+from voice_game.text import fold, squash
+
+Pattern = tuple[str, ...]
+# No phrase is longer, even spelled out.
+MAX_WORDS = 40
+MAX_WORDS_IN_A_NAME = 5
+# One slip in five letters.
+TYPO_LIKENESS = 0.8
+_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
+# A word keeps its inner hyphens and apostrophes.
+_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*(?:['’-][^\W_][\w\u0300-\u036f]*)*")
+_LABEL = re.compile(r"([a-e]) ?([1-5])")
+
+
+def expand(template: str) -> list[Pattern]:
+    if choice := _CHOICE.search(template):
+        options = choice[1].split("|") if choice[2] is None else ["", *choice[2].split("|")]
+        filled = (template[: choice.start()] + option + template[choice.end() :] for option in options)
+        return list(dict.fromkeys(pattern for text in filled for pattern in expand(text)))
+    return [tuple(template.split())]
+
+
+class Grammar:
+    def __init__(self, pack: Pack) -> None:
+        data = pack.read("phrases")
+        self.before: list[str] = data["before"]
+        self.after: list[str] = data["after"]
+        self.numbers: dict[Number, list[str]] = {_number(n): names for n, names in data["numbers"].items()}
+        # The names of a row or a column.
+        self.places = {int(n): [*self.numbers[int(n)], *names] for n, names in data["ordinals"].items()}
+        self.patterns: dict[Intent, list[Pattern]] = {}
+        for intent in Intent:
+            if intent not in data["intents"]:
+                raise UserError(f'{pack.folder / "phrases.toml"} has no "{intent}" under [intents]. Add it.')
+            templates = [_with_rules(template, data["rules"]) for template in data["intents"][intent]]
+            self.patterns[intent] = [pattern for template in templates for pattern in expand(template)]
+        self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
+        self._hedges = tuple(f" {fold(hedge)}" for hedge in data["hedges"])
+        self._small = set(data["small_words"].split())
+        self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
+        self._letters = {squash(name): letter for letter, names in data["letters"].items() for name in [letter, *names]}
+        self._numbers = {squash(name): number for number, names in self.numbers.items() for name in names}
+        self._places = {squash(name): place - 1 for place, names in self.places.items() for name in names}
+        self._names = lru_cache(4)(self._card_names)
+        self._folded = {
+            intent: [tuple(item if item[0] == "{" else squash(item) for item in pattern) for pattern in patterns]
+            for intent, patterns in self.patterns.items()
+        }
+
+    @property
+    def commands(self) -> set[str]:
+        """The phrases that a card must not be named after."""
+        fixed = [p for patterns in self.patterns.values() for p in patterns if "{" not in "".join(p)]
+        return {fold(" ".join(pattern)) for pattern in fixed} | {fold(names[0]) for names in self.numbers.values()}
+
+    def example(self, intent: Intent, **slots: str) -> str:
+        return " ".join(self.patterns[intent][0]).format(**slots)
+
+    def spellings(self, card: str) -> list[str]:
+        """The ways to name a card, the plain one first."""
+        name = " ".join(_WORD.findall(card.lower()))
+        forms = [name, *(name.removesuffix(end) + plural for end, plural in self._plurals if name.endswith(end))]
+        return [article + form for form in forms for article in self._articles]
+
+    def hedged(self, talk: str) -> bool:
+        return f" {fold(talk)}".endswith(self._hedges)
+
+    def everyday(self, word: str, number: Number | None = None) -> bool:
+        """Whether this, unmarked, is far likelier to be talk than a clue."""
+        stock = self._stock.get(number, ()) if isinstance(number, int) else ()
+        return word in stock or word in self._small or ("'" in word and word.split("'")[-1] in self._small)
+
+    def parse(self, text: str, moment: Moment, typed: bool = False) -> Phrase | None:
+        """Return what the whole of `text` means. Typed text may have a slip in a card's name."""
+        words = _WORD.findall(text[:1000].lower().replace("’", "'"))
+        if len(words) > MAX_WORDS or len(text) > 1000:
+            return None
+        for intents in (moment.fitting, moment.misplaced):
+            for core in self._cores(words):
+                for intent in (intent for intent in Intent if intent in intents):
+                    reader = _Reader(self, core, self._names(moment.cards), typed)
+                    for pattern in self._folded[intent]:
+                        for phrase in reader.match(pattern, 0, Phrase(intent)):
+                            if intent is not Intent.CLUE or self._sounds_like_a_clue(phrase):
+                                return replace(phrase, spelled=True) if typed and phrase.words else phrase
+        return None
+
+    def _sounds_like_a_clue(self, phrase: Phrase) -> bool:
+        words = phrase.word.split()
+        if len(words) == 1:
+            return not self.everyday(words[0], phrase.number)
+        return len(words) <= 3 and not self.everyday(words[0]) and not self.everyday(words[-1], phrase.number)
+
+    def _cores(self, words: list[str]) -> list[list[str]]:
+        """The words without their fillers and then with them, since "well" may be a card."""
+        cores = [words]
+        for fillers, sign in ((self.before, 1), (self.before, 1), (self.after, -1)):
+            for filler in fillers:
+                size, core = len(filler.split()), cores[0]
+                edge, rest = (core[:size], core[size:]) if sign > 0 else (core[-size:], core[:-size])
+                if rest and squash("".join(edge)) == squash(filler):
+                    cores.insert(0, rest)
+                    break
+        return cores
+
+    def _card_names(self, cards: tuple[str, ...]) -> dict[str, int]:
+        names = {squash(name): card for card, word in enumerate(cards) for name in self.spellings(word)}
+        return names | {squash(word): card for card, word in enumerate(cards)}
+
+
+class _Reader:
+    """Matches one list of words against patterns."""
+
+    def __init__(self, grammar: Grammar, words: Sequence[str], cards: dict[str, int], typed: bool) -> None:
+        self.grammar, self.words, self.cards, self.typed = grammar, words, cards, typed
+        self.plain = [_squash(word) for word in words]
+
+    def match(self, pattern: Pattern, at: int, phrase: Phrase, place: tuple[int, int] = (-1, -1)) -> Iterator[Phrase]:
+        if not pattern:
+            if at == len(self.words):
+                row, column = place
+                yield replace(phrase, cards=(row * SIDE + max(column, 0),)) if row >= 0 else phrase
+            return
+        item, rest = pattern[0], pattern[1:]
+        for end in range(at + 1, len(self.words) + 1):
+            name = "".join(self.plain[at:end])
+            if item == "{letters}":
+                if word := self._spelled(at, end):
+                    yield from self.match(rest, end, replace(phrase, words=(word,), spelled=True), place)
+            elif end - at > MAX_WORDS_IN_A_NAME:
+                return
+            elif item == name:
+                yield from self.match(rest, end, phrase, place)
+            elif item == "{card}" and (card := self._card(name)) is not None:
+                yield from self.match(rest, end, replace(phrase, cards=(*phrase.cards, card)), place)
+            elif item == "{number}" and name in self.grammar._numbers:
+                yield from self.match(rest, end, replace(phrase, number=self.grammar._numbers[name]), place)
+            elif item in ("{row}", "{column}") and (n := self.grammar._places.get(name)) is not None:
+                yield from self.match(rest, end, phrase, (n, place[1]) if item == "{row}" else (place[0], n))
+            elif item == "{word}" and len(word := " ".join(self.words[at:end])) <= MAX_CARD_LENGTH:
+                if phrase.intent is Intent.CARDS and end > at + 1:
+                    return
+                yield from self.match(rest, end, replace(phrase, words=(*phrase.words, word)), place)
+            elif item[0] != "{" and not item.startswith(name):
+                return
+
+    def _card(self, name: str) -> int | None:
+        if name in self.cards or not self.typed:
+            return self.cards.get(name)
+        label = _LABEL.fullmatch(name)
+        return (ord(label[1]) - ord("a")) * SIDE + int(label[2]) - 1 if label else None
+
+    def _spelled(self, at: int, end: int) -> str:
+        names = fold(" ".join(self.words[at:end])).split()
+        letters = ""
+        while names:
+            size = 2 if len(names) > 1 and names[0] + names[1] in self.grammar._letters else 1
+            size = 1 if size == 2 and len(names[0] + names[1]) == 2 else size
+            name, names = "".join(names[:size]), names[size:]
+            found = process.extractOne(
+                name, list(self.grammar._letters), scorer=OSA.normalized_similarity, score_cutoff=TYPO_LIKENESS
+            )
+            if not found:
+                return ""
+            letters += self.grammar._letters[found[0]]
+        # Two letters would swallow "you are", and "hotel, two" is a clue.
+        return letters if len(letters) > 2 else ""
+
+
+_squash = lru_cache(4096)(squash)
+
+
+def _number(name: str) -> Number:
+    return UNLIMITED if name == UNLIMITED else int(name)
+
+
+def _with_rules(template: str, rules: dict[str, str]) -> str:
+    return re.sub(r"<(\w+)>", lambda rule: _with_rules(rules[rule[1]], rules), template)

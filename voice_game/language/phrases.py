@@ -1,0 +1,87 @@
+"""What people can mean."""
+
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from voice_game.rules.moves import Number
+
+
+class Intent(StrEnum):
+    """Where a text could mean two things, the earlier one here wins."""
+
+    YES = auto()
+    NO = auto()
+    PASS = auto()
+    FOUL = auto()
+    ALLOW = auto()
+    COVER_ANY = auto()
+    NO_COVER = auto()
+    UNDO = auto()
+    NEW_GAME = auto()
+    SHOW_KEY = auto()
+    WRONG_CLUE = auto()
+    NOT_A_CLUE = auto()
+    HOW_SPELLED = auto()
+    REPEAT = auto()
+    SCORE = auto()
+    WHOSE_TURN = auto()
+    WHAT_CLUE = auto()
+    OUR_CLUES = auto()
+    WORDS_LEFT = auto()
+    HELP = auto()
+    RULES = auto()
+    HOURGLASS = auto()
+    STOP_HOURGLASS = auto()
+    PAUSE = auto()
+    WAKE = auto()
+    BEGIN = auto()
+    REDO_ROW = auto()
+    TOUCH = auto()
+    # "Touch whale and wave": the second is asked about if the first was right.
+    TOUCH_TWO = auto()
+    # "Touch whale... no, wave": the last card named is the one meant.
+    TOUCH_INSTEAD = auto()
+    TOUCH_WHAT = auto()
+    COVER = auto()
+    POINT = auto()
+    # "No, wave", as an answer to a read-back.
+    POINT_INSTEAD = auto()
+    MEND = auto()
+    NUMBER = auto()
+    SPELL = auto()
+    # Marked as a clue in so many words: "clue ocean, two".
+    NAMED_CLUE = auto()
+    CLUE_WORD = auto()
+    CLUE = auto()
+    # Real cards, read aloud.
+    CARDS = auto()
+
+
+@dataclass(frozen=True)
+class Phrase:
+    intent: Intent
+    cards: tuple[int, ...] = ()
+    words: tuple[str, ...] = ()
+    number: Number | None = None
+    # The word came letter by letter, or from a keyboard.
+    spelled: bool = False
+
+    @property
+    def word(self) -> str:
+        return " ".join(self.words)
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What could be said now."""
+
+    cards: tuple[str, ...]
+    fitting: frozenset[Intent]
+    # Moves that are not allowed now. Said clearly enough, they get a reason.
+    misplaced: frozenset[Intent] = frozenset()
+    # The referee has asked, so a short answer is likelier than talk.
+    asked: frozenset[Intent] = frozenset()
+
+    @property
+    def intents(self) -> frozenset[Intent]:
+        return self.fitting | self.misplaced
