@@ -1,0 +1,1 @@
+"""Compiling the clue judge's tables from public dictionaries. docs/judge.md gives the command."""

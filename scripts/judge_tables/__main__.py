@@ -1,0 +1,66 @@
+"""Write a pack's judge-words.tsv.gz and judge-phrases.txt."""
+
+import argparse
+import gzip
+import math
+import re
+from pathlib import Path
+
+from scripts.judge_tables import english, french
+from scripts.judge_tables.linker import Linker, plain
+from scripts.judge_tables.source import Source
+from voice_game.judge.dictionary import PHRASES, TABLE, Entry, Kind
+from voice_game.language.pack import Pack, find
+from voice_game.text import squash
+
+READERS = {"en": english.read, "fr": french.read}
+# Words that no dictionary has (brands, characters, slang) count as real down to this frequency.
+RAREST_SEEN = 1e-7
+# Each costs the recogniser time, and is one more thing to mishear.
+MAX_COMPOUNDS, MAX_NAMES = 5500, 2500
+MAX_PHRASE_WORDS = 4
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("language", choices=READERS)
+    parser.add_argument("packages", type=Path, help="the folder that the data packages were installed into")
+    arguments = parser.parse_args()
+    write(READERS[arguments.language](arguments.packages), find(arguments.language))
+
+
+def write(source: Source, pack: Pack) -> None:
+    options = pack.read("judge")["compile"]
+    source.kinds |= dict.fromkeys(options["not_acronyms"].split(), Kind.WORD)
+    linker = Linker(source, pack)
+    known = {plain(word) for word in source.kinds}
+    for word, frequency in linker.frequencies.items():
+        if frequency >= RAREST_SEEN and word.isalpha() and plain(word) not in known:
+            source.kinds[word] = Kind.SEEN
+    phrases = _ranked(source, linker, [name.strip() for name in options["names"].split(",")])
+    entries = {Entry(word, kind, tuple(linker.links(word))) for word, kind in source.kinds.items()}
+    entries |= {Entry(phrase.lower(), Kind.NAME if phrase[0].isupper() else Kind.WORD) for phrase in phrases}
+    ordered = sorted(entries, key=lambda e: (squash(e.word), -linker.frequencies.get(e.word, 0), e.word, e.kind))
+    rows = "".join(f"{entry.row()}\n" for entry in ordered if squash(entry.word))
+    (pack.folder / TABLE).write_bytes(gzip.compress(rows.encode(), mtime=0))
+    spoken = {plain(phrase): phrase for phrase in reversed(phrases)}
+    distinct = [phrase for phrase in phrases if spoken[plain(phrase)] == phrase]
+    names = [phrase for phrase in distinct if phrase[0].isupper()][:MAX_NAMES]
+    kept = {*names, *[phrase for phrase in distinct if phrase[0].islower()][:MAX_COMPOUNDS]}
+    (pack.folder / PHRASES).write_text("".join(f"{p}\n" for p in distinct if p in kept), encoding="utf-8")
+    print(f"{pack.name}: {len(entries)} entries, {len(kept)} clues of several words")
+
+
+def _ranked(source: Source, linker: Linker, names: list[str]) -> list[str]:
+    """No list gives the frequency of phrases: their uses in the dictionary and their rarest word stand in for it."""
+    scores = {}
+    for phrase, count in (source.phrases | dict.fromkeys(names, 30)).items():
+        words = re.split("[ '-]", phrase.lower())
+        rarest = min(linker.frequencies.get(word, 0) for word in words)
+        if 1 < len(words) <= MAX_PHRASE_WORDS and all(map(str.isalpha, words)) and rarest >= RAREST_SEEN:
+            scores[phrase] = 3 * math.log1p(count) + math.log(min(rarest, 3e-5))
+    return sorted(scores, key=lambda phrase: (-scores[phrase], phrase))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,56 @@
+"""What the compiler needs to know about a language, whichever dictionaries it comes from."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from voice_game.judge.dictionary import Kind
+
+
+@dataclass(frozen=True)
+class Sense:
+    # The lemmas in the definition.
+    defined_by: frozenset[str]
+    # Whether people think of this sense when they hear the word.
+    main: bool
+    # Its synonyms, and the class of things that it belongs to.
+    near: frozenset[str] = frozenset()
+
+
+@dataclass
+class Source:
+    """All words are in lower case, with their accents."""
+
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    senses: dict[str, list[Sense]] = field(default_factory=lambda: defaultdict(list))
+    # Form, then lemma, then whether the form is mostly used as that and not as a word of its own.
+    lemmas: dict[str, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
+    # Points that lists of derivations give to a pair of words.
+    listed: Counter[frozenset[str]] = field(default_factory=Counter)
+    # Words that share a meaning closely enough to be two spellings of one word.
+    twins: set[frozenset[str]] = field(default_factory=set)
+    # Phonemes, with a digit for stress after each vowel where the language has it.
+    sounds: dict[str, list[tuple[str, ...]]] = field(default_factory=lambda: defaultdict(list))
+    # Compounds and names of several words, as written, with how often definitions and examples use each.
+    phrases: dict[str, int] = field(default_factory=dict)
+
+
+def morphynet(path: Path) -> set[frozenset[str]]:
+    """The pairs of a word and its base."""
+    words = json.loads(path.read_text(encoding="utf-8"))
+    return {frozenset((word.lower(), base.lower())) for word in words for base in words[word]["derived_from"]}
+
+
+def uses(phrases: Iterable[str], texts: Iterable[str]) -> dict[str, int]:
+    counts = dict.fromkeys(phrases, 0)
+    starts = {phrase.split()[0] for phrase in counts}
+    for text in texts:
+        words = [word.strip('.,;:()"') for word in text.split()]
+        for at, word in enumerate(words):
+            if word in starts:
+                for phrase in {" ".join(words[at : at + length]) for length in (1, 2, 3, 4)}:
+                    if phrase in counts:
+                        counts[phrase] += 1
+    return counts

@@ -1,0 +1,53 @@
+"""How a language builds words, from its judge.toml. This knows spelling only, never meaning."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+from voice_game.errors import UserError
+from voice_game.language.pack import Pack
+from voice_game.text import fold
+
+# Shorter stems and parts turn up inside words by chance all the time.
+MIN_STEM = 3
+
+
+@dataclass(frozen=True)
+class Morphology:
+    """docs/judge.md explains each list. All are folded, and all may be empty."""
+
+    small_words: frozenset[str] = frozenset()
+    numbers: frozenset[str] = frozenset()
+    inflections: frozenset[str] = frozenset()
+    plain_suffixes: frozenset[str] = frozenset()
+    other_suffixes: frozenset[str] = frozenset()
+    plain_prefixes: frozenset[str] = frozenset()
+    other_prefixes: frozenset[str] = frozenset()
+    endings: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(cls, pack: Pack) -> "Morphology":
+        path = pack.folder / "judge.toml"
+        given = pack.read("judge") if path.exists() else {}
+        lists = {field.name: given.get(field.name, "") for field in fields(cls)}
+        for name, words in lists.items():
+            if not isinstance(words, str):
+                raise UserError(f'"{name}" in {path} must be text in quotes, with spaces between its words.')
+        return cls(**{name: frozenset(fold(words).split()) for name, words in lists.items()})
+
+    def unsuffixed(self, word: str, suffixes: frozenset[str]) -> Iterator[str]:
+        """Yield each way that the base of a folded word might be spelled, without one of `suffixes`."""
+        for cut in range(len(word) - 1, MIN_STEM - 1, -1):
+            if word[cut:] in suffixes:
+                stem = word[:cut]
+                yield stem
+                if stem[-1] == stem[-2] and cut > MIN_STEM:
+                    yield stem[:-1]
+                yield from (stem + ending for ending in sorted(self.endings) if stem + ending != word)
+
+
+def unprefixed(word: str, prefixes: frozenset[str]) -> Iterator[str]:
+    return (rest for prefix, rest in halves(word, shortest=1) if prefix in prefixes and len(rest) >= MIN_STEM)
+
+
+def halves(word: str, shortest: int = MIN_STEM) -> Iterator[tuple[str, str]]:
+    return ((word[:cut], word[cut:]) for cut in range(shortest, len(word) - shortest + 1))

@@ -1,0 +1,105 @@
+"""Tracing a clue or a card back to every word that it is made from."""
+
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from voice_game.judge import dictionary
+from voice_game.judge.dictionary import Entry, Kind, Link, Tie
+from voice_game.judge.morphology import Morphology, halves, unprefixed
+from voice_game.language.pack import Pack
+from voice_game.text import fold, squash
+
+# Meaning drifts a little with each derivation: a longer chain is no longer plainly one family.
+MAX_DERIVATIONS = 3
+# A word in no dictionary is surely a compound only if both its halves are this long.
+SURE_HALF = 4
+
+
+@dataclass(frozen=True, order=True)
+class Route:
+    """How a word leads to one of its roots. The least route is the plainest."""
+
+    unsure: bool = False
+    # The part of a compound that it goes through, if any.
+    part: str = ""
+    derivations: int = 0
+    inflected: bool = False
+
+    def along(self, link: Link) -> "Route":
+        return Route(
+            self.unsure or not link.sure,
+            self.part or (link.base if link.tie is Tie.PART else ""),
+            self.derivations + (link.tie is Tie.DERIVATION),
+            self.inflected or link.tie is Tie.INFLECTION,
+        )
+
+
+class Tracer:
+    def __init__(self, pack: Pack) -> None:
+        self.morphology = Morphology.of(pack)
+        self.dictionary = dictionary.load(pack.folder)
+        # The same cards come back with every clue.
+        self.roots = lru_cache(maxsize=256)(self._roots)
+
+    def readings(self, text: str) -> list[Entry]:
+        """Return the entries that `text` may mean. Written without accents, it may mean a commoner word with them."""
+        written = unicodedata.normalize("NFC", text.lower())
+        entries = [entry for entry in self.dictionary.entries(text) if fold(entry.word) == fold(text)]
+        exact = [entry for entry in entries if entry.word == written]
+        if not exact:
+            return entries
+        return list(dict.fromkeys(exact + entries[:1])) if written == fold(text) else exact
+
+    def _roots(self, text: str) -> dict[str, Route]:
+        words = fold(text).split()
+        waiting = [(entry, Route()) for entry in self._read(squash(text) if len(words) > 1 else text)]
+        if len(words) > 1:
+            waiting += [
+                (entry, Route(part=entry.word))
+                for word in _as_written(text)
+                if len(fold(word)) > 1 or not word.isascii()
+                for entry in self._read(word)
+            ]
+        routes: dict[str, Route] = {}
+        while waiting:
+            entry, route = waiting.pop()
+            if route.derivations > MAX_DERIVATIONS or (entry.word in routes and routes[entry.word] <= route):
+                continue
+            if route.part and fold(entry.word) in self.morphology.small_words:
+                continue
+            routes[entry.word] = route
+            for link in entry.links:
+                if link.sure or not route.unsure:
+                    waiting.append((self._entry(link.base), route.along(link)))
+        return routes
+
+    def _entry(self, word: str) -> Entry:
+        return next((entry for entry in self.dictionary.entries(word) if entry.word == word), Entry(word, Kind.SEEN))
+
+    def _read(self, word: str) -> list[Entry]:
+        plain = squash(word)
+        return self.readings(word) or [Entry(plain, Kind.SEEN, tuple(self._guessed(plain)))]
+
+    def _guessed(self, word: str) -> Iterator[Link]:
+        """A word in no dictionary has no meaning of its own to drift to, so its spelling is believed."""
+        rules = self.morphology
+        stems = [word, *rules.unsuffixed(word, rules.inflections | rules.plain_suffixes)]
+        for stem in stems:
+            for base in (stem, *unprefixed(stem, rules.plain_prefixes)):
+                yield from (Link(Tie.DERIVATION, known, len(base) >= SURE_HALF) for known in self._known(base))
+        for base in rules.unsuffixed(word, rules.other_suffixes):
+            yield from (Link(Tie.DERIVATION, known, sure=False) for known in self._known(base))
+        for first, second in halves(word):
+            if (heads := self._known(first)) and (tails := self._known(second)):
+                sure = min(len(first), len(second)) >= SURE_HALF
+                yield from (Link(Tie.PART, part, sure) for part in heads + tails)
+
+    def _known(self, word: str) -> list[str]:
+        return [entry.word for entry in self.readings(word) if entry.kind in (Kind.WORD, Kind.NAME)]
+
+
+def _as_written(text: str) -> list[str]:
+    """The words of `fold`, with their accents."""
+    return "".join(letter if letter.isalnum() else " " for letter in unicodedata.normalize("NFC", text)).split()
