@@ -1,0 +1,95 @@
+// The key screen: pairing, its cover, and what only the spymasters see.
+
+import { button, form, h, icon } from "./dom.js";
+import { ask, change, local, recall, remember, state, t, tap } from "./link.js";
+import { play } from "./play.js";
+import { keyHere } from "./dialogs.js";
+
+const NUMBERS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
+
+export function sheet(name, picture, title, ...parts) {
+  const seal = h("div.seal", {}, icon(picture));
+  return h("section.sheet", { "data-key": name }, seal, h("h2", {}, title), ...parts);
+}
+
+export function pairing() {
+  const field = { name: "code", id: "code", inputmode: "numeric", maxlength: 7, required: true };
+  return sheet(
+    "pairing",
+    "key",
+    t("pair_title"),
+    h("p", {}, h("label", { for: "code" }, t("pair_help"))),
+    form("line pair", ({ code }) => ask("pair", { code }), h("input.code", field), h("button.main", {}, t("pair"))),
+    state.you.host && button(t("key_here"), () => keyHere(), "", "laptop"),
+    h("a", { href: state.you.host ? "/host" : "/" }, t("to_table")),
+  );
+}
+
+export function hide() {
+  if (!local.open) return;
+  change({ open: false, checked: null });
+  ask("hide");
+}
+
+export function keyScreen() {
+  const { game, saw } = state.table;
+  if (state.key && (local.open || game.key_shown)) return uncovered(game, state.key);
+  if (state.you.doubted) {
+    const answers = [button(t("same_yes"), () => ask("same"), "main"), button(t("same_no"), () => ask("revoke"))];
+    return sheet("same", "spy", t("same_question"), h("p", {}, t("same_help")), answers);
+  }
+  const open = async () => (await ask("open", { deal: saw[0] })) && change({ open: true });
+  const stamp = h("p.stamp", {}, t("stamp"));
+  return sheet("cover", "spy", t("cover_title"), stamp, h("p", {}, t("cover_help")), button(t("uncover"), open, "main", "eye"));
+}
+
+function uncovered(game, key) {
+  const quarters = Number(recall("quarters")) % 4 || 0;
+  const rotate = () => {
+    remember("quarters", (quarters + 1) % 4);
+    change();
+  };
+  const tools = h(
+    "div.tools",
+    {},
+    !game.key_shown && button(t("hide"), hide, "main", "hide"),
+    button(t("rotate"), rotate, "", "rotate"),
+    h("p.note", { role: "status" }, key.note && t("doubtful_note", { note: key.note })),
+  );
+  return play(key, quarters, tools, [!game.winner && remaining(game, key), game.phase === "clue" && checker()]);
+}
+
+function remaining(game, key) {
+  const group = (identity) => {
+    const words = game.words.filter((_, card) => key.identities[card] === identity && !game.covered[card]);
+    const chips = words.map((word) => h("li.chip", { class: identity }, word));
+    const title = h("h3", {}, icon(identity), t(`list_${identity}`));
+    return h("div", { class: `for-${identity}` }, title, h("ul", {}, chips));
+  };
+  return h("section.panel.remaining", {}, h("h2.unseen", {}, t("remaining")), ["red", "blue", "assassin"].map(group));
+}
+
+function checker() {
+  const { checked } = local;
+  const check = async ({ text }) => {
+    const reply = await ask("check", { text });
+    change({ checked: reply && { ...reply, text } });
+  };
+  const give = ({ number }) => tap("say", { text: t("clue_line", { word: checked.text, number }) });
+  const field = { name: "text", required: true, maxlength: 60, "aria-label": t("check_title"), autocapitalize: "none" };
+  const numbers = [...NUMBERS, t("unlimited")].map((number) => h("option", {}, number));
+  return h(
+    "section.panel.checker",
+    {},
+    h("h2", {}, t("check_title")),
+    form("line check", check, h("input", { ...field, oninput: () => change({ checked: null }) }), h("button", {}, t("check"))),
+    h(
+      "p.verdict",
+      { role: "status", class: checked?.verdict },
+      checked && [h("b", {}, t(`verdict_${checked.verdict}`)), " ", checked.explanation],
+    ),
+    checked &&
+      checked.verdict !== "illegal" &&
+      form("line give", give, h("select", { name: "number", "aria-label": t("number") }, numbers), h("button", {}, t("give"))),
+  );
+}

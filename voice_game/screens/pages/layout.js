@@ -1,0 +1,60 @@
+// Real cards: the grid fills as they are read aloud, and any of them can be typed.
+
+import { board, place } from "./board.js";
+import { button, form, h } from "./dom.js";
+import { change, local, state, t, tap } from "./link.js";
+import { hints, talk } from "./talk.js";
+
+// No card has as many words as a row has cards, so such a line is a row with spaces between them.
+function split(text) {
+  const pieces = text.split(/[\n\t,;]/).map((piece) => piece.trim());
+  return pieces.flatMap((piece) => (piece.split(/\s+/).length < 5 ? piece : piece.split(/\s+/))).filter(Boolean);
+}
+
+export function layout() {
+  const words = state.table.layout;
+  const next = words.indexOf("");
+  const choose = (card) => {
+    change({ chosen: card });
+    Object.assign(document.getElementById("mend"), { value: words[card] }).select();
+    document.getElementById("mend").focus();
+  };
+  const count = h("p.clue.long", {}, t("layout_count", { count: words.filter(Boolean).length }));
+  const due = h("p.left", {}, t(next < 0 ? "layout_full" : "layout_help"));
+  return h(
+    "div.play",
+    { "data-key": "layout" },
+    h("section.banner", { "aria-label": t("state") }, h("div.turn", {}, h("p.who", {}, t("layout_title")), count, due)),
+    board((card) => ({ text: words[card] ?? "", next: card === next }), choose),
+    talk(next < 0 && button(t("begin"), () => tap("begin"), "main")),
+    h("div.side", {}, mender(words, local.chosen ?? next), hints()),
+  );
+}
+
+function mender(words, first) {
+  const mend = async ({ text }, element) => {
+    const typed = split(text);
+    if (first + typed.length > words.length) return change({ message: t("too_many_cards", { count: typed.length }) });
+    for (const [index, word] of typed.entries()) if (!(await tap("mend", { card: first + index, text: word }))) return;
+    element.reset();
+    change({ chosen: null });
+  };
+  const onkeydown = (event) => {
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  };
+  const disabled = first < 0;
+  return h(
+    "section.panel",
+    {},
+    h("h2", {}, h("label", { for: "mend" }, disabled ? t("mend_any") : t("mend_card", { place: place(first) }))),
+    form(
+      "line mend",
+      mend,
+      h("textarea", { id: "mend", name: "text", rows: 2, required: true, maxlength: 2000, disabled, onkeydown }),
+      h("button", { disabled }, t("mend")),
+    ),
+    h("p.help", {}, t("mend_help")),
+  );
+}

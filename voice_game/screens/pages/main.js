@@ -1,0 +1,64 @@
+// Draws the page that fits the moment, each time anything changes.
+
+import { place, word } from "./board.js";
+import { closeDialog, dialog } from "./dialogs.js";
+import { fill, h } from "./dom.js";
+import { header, message, notices } from "./header.js";
+import { hide, keyScreen, pairing, sheet } from "./key.js";
+import { layout } from "./layout.js";
+import { local, page, start, state, t, tap } from "./link.js";
+import { play } from "./play.js";
+import { setup } from "./setup.js";
+
+const [root, modal, paper] = ["page", "dialog", "paper"].map((id) => document.getElementById(id));
+let awake = null;
+
+function content() {
+  if (state.setup) return setup();
+  if (page === "key" && !state.you.paired) return pairing();
+  if (state.table.stage === "layout") return layout();
+  if (!state.table.game) return sheet("waiting", "spy", t("waiting_title"), h("p", {}, t("waiting_help")));
+  return page === "key" ? keyScreen() : play(state.key);
+}
+
+function draw() {
+  if (!state.table) return;
+  const focused = document.activeElement;
+  document.documentElement.lang = state.texts.code;
+  document.title = t(page === "key" ? "title_key" : "title");
+  fill(root, header(), h("main", { tabindex: -1 }, notices(), content(), !local.dialog && message()));
+  fill(modal, local.dialog && dialog(), local.dialog && message());
+  if (modal.open !== Boolean(local.dialog)) modal.open ? modal.close() : modal.showModal();
+  // Printing shows this alone, so no page can put the key on paper.
+  fill(paper, (state.table.game?.words ?? []).map((text, card) => h("div", {}, h("small", {}, place(card)), word(text))));
+  if (!focused.isConnected && !modal.open) {
+    (root.querySelector('.card[tabindex="0"]') ?? root.querySelector("main")).focus({ preventScroll: true });
+  }
+}
+
+// Forget what belonged to an earlier moment of the game.
+function notice(before) {
+  const [old, now] = [before.table, state.table];
+  if (old?.saw[0] !== now.saw[0] || !state.you.paired) local.open = false;
+  if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage) Object.assign(local, { chosen: null, checked: null });
+  if (now.game && String(old?.marked) !== String(now.marked) && now.marked.some((card) => card !== local.chosen)) {
+    local.chosen = null;
+  }
+}
+
+async function stayAwake() {
+  if (document.hidden || (awake && !awake.released)) return;
+  awake = await navigator.wakeLock?.request("screen").catch(() => null);
+}
+
+modal.addEventListener("close", () => local.dialog && !modal.open && closeDialog());
+document.addEventListener("visibilitychange", () => (document.hidden ? hide() : stayAwake()));
+document.addEventListener("click", stayAwake);
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "Escape" || modal.open) return;
+  if (state.table?.answers.includes("no")) tap("no");
+  else hide();
+});
+setInterval(() => state.table?.hourglass && draw(), 500);
+stayAwake();
+start(draw, notice);

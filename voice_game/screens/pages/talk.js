@@ -1,0 +1,65 @@
+// Under the grid: captions, the open question, and the buttons that stand in for speech.
+
+import { button, form, h, icon } from "./dom.js";
+import { change, local, state, t, tap } from "./link.js";
+
+export function talk(...offers) {
+  const { heard, said, prompt, answers, beat } = state.table;
+  const underWay = answers.length === 1 && answers[0] === "no";
+  const answer = (name) => {
+    const look = underWay ? "stop" : name === "yes" ? "main" : "";
+    return button(t(underWay ? "call_off" : name), () => tap(name), look);
+  };
+  return h(
+    "section.talk",
+    { class: prompt ? "asking" : "", "aria-label": t("referee") },
+    h(
+      "div.captions",
+      {},
+      h("p.said", { "aria-live": "polite" }, icon("speaker"), h("span", {}, prompt || said)),
+      h("p.heard", {}, icon("microphone"), h("span", {}, heard && t("heard", { text: heard }))),
+    ),
+    h("div.actions", {}, answers.length ? answers.map(answer) : offers),
+    beat && h("div.beat", { style: `--seconds: ${beat}s`, "data-key": prompt }),
+  );
+}
+
+// A tap only marks a card. Touching it takes a second button, away from the grid.
+export function choose(card) {
+  const { offers, covered } = state.table.game;
+  if (covered[card] || !(offers.includes("touch") || offers.includes("cover"))) return;
+  change({ chosen: card });
+  if (offers.includes("touch")) tap("point", { card });
+}
+
+export function moves() {
+  const { offers, words, winner, clue, cover_refused } = state.table.game;
+  const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name), look);
+  if (winner) return [move("show_key"), button(t("new_game"), () => tap("new_game"), "main")];
+  const intent = offers.includes("cover") ? "cover" : "touch";
+  const card = local.chosen;
+  const confirm = () => {
+    change({ chosen: null });
+    tap(intent, { card });
+  };
+  const mayName = intent === "touch" || !cover_refused || state.you.paired;
+  return [
+    card !== null && mayName && button(t(`${intent}_card`, { word: words[card].toUpperCase() }), confirm, "main"),
+    move("pass"),
+    clue && move("foul", "quiet"),
+    intent === "cover" && button(t("cover_any"), () => tap("cover_any")),
+    move("no_cover"),
+  ];
+}
+
+export function hints() {
+  const send = async ({ text }, element) => (await tap("say", { text })) && element.reset();
+  const field = { name: "text", required: true, maxlength: 200, "aria-label": t("type"), placeholder: t("type") };
+  return h(
+    "section.panel.hints",
+    {},
+    h("h2", {}, t("hints")),
+    h("ul", {}, state.table.hints.map((hint) => h("li", {}, t("quoted", { text: hint })))),
+    form("line typed", send, h("input", field), h("button", {}, t("send"))),
+  );
+}
