@@ -8,31 +8,9 @@ from voice_game.rules.key import Deal
 from voice_game.rules.moves import UNLIMITED, Clue, Decline, Foul, Mode, Pass, ShowKey, TimeUp, Undo
 
 WORDS = [
-    "whale",
-    "wave",
-    "piano",
-    "castle",
-    "ladder",
-    "tiger",
-    "rocket",
-    "garden",
-    "mirror",
-    "pepper",
-    "anchor",
-    "violin",
-    "desert",
-    "candle",
-    "monkey",
-    "bridge",
-    "pillow",
-    "forest",
-    "button",
-    "camera",
-    "dragon",
-    "lemon",
-    "tunnel",
-    "feather",
-    "island",
+    *("whale", "wave", "piano", "castle", "ladder", "tiger", "rocket", "garden", "mirror", "pepper"),
+    *("anchor", "violin", "desert", "candle", "monkey", "bridge", "pillow", "forest", "button", "camera"),
+    *("dragon", "lemon", "tunnel", "feather", "island"),
 ]
 # Red's agents are cards 0 to 8, blue's 9 to 16, the bystanders 17 to 23.
 KEY = "R" * 9 + "B" * 8 + "N" * 7 + "A"
