@@ -58,11 +58,11 @@ class Referee:
         self.deal = Deal.from_fields({"words": list(words), "key": key, "mode": mode})
         self.show(stage="play", deal_number=self.status.deal_number + 1, table=self.deal.table(), marked=())
 
-    def play(self, *entries):
+    def play(self, *entries, **changes):
         """A number is a touch of that card."""
         for entry in entries:
             move = self.deal.touch(entry) if isinstance(entry, int) else entry
-            self.show(table=self.status.table.after(move), marked=())
+            self.show(table=self.status.table.after(move), marked=(), **changes)
 
     def check_clue(self, text):
         return ("illegal", f"{text.upper()} is on the table.") if text in self.deal.words else ("legal", "")

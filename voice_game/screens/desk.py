@@ -13,6 +13,7 @@ from voice_game.screens.network import LOOPBACK
 from voice_game.screens.passes import CODE_SECONDS, digest
 from voice_game.screens.room import Room
 from voice_game.screens.screen import Screen
+from voice_game.screens.table_view import table_in_play
 from voice_game.status import Setup, Tap
 
 # Far more than a party needs, so that only a runaway page meets them.
@@ -89,9 +90,8 @@ class Desk:
                 room.settle_spymasters(same=True)
             case "revoke" if room.asking or screen.host or room.is_key_screen(screen):
                 room.settle_spymasters(same=False)
-            case "check" if trusted:
-                verdict, explanation = await asyncio.to_thread(self._check_clue, line(message, "text"))
-                return {"verdict": verdict, "explanation": explanation}
+            case "check" if trusted and room.status and table_in_play(room.status):
+                return await self._check(line(message, "text"))
             case "invite" if screen.host or trusted:
                 self._passes.new_code()
                 room.inviter = screen
@@ -125,6 +125,13 @@ class Desk:
             screen.host = True
             return {"host": self._passes.new_host()}
         return {}
+
+    async def _check(self, clue: str) -> dict[str, str]:
+        try:
+            verdict, explanation = await asyncio.to_thread(self._check_clue, clue)
+        except Exception:  # A traceback in the terminal could show the private clue.
+            raise Refused("failed") from None
+        return {"verdict": verdict, "explanation": explanation}
 
     def _paired(self, screen: Screen | None, given: str) -> dict[str, str]:
         if screen:

@@ -28,18 +28,18 @@ CHOICES = (
 
 
 @cache
-def languages() -> dict[str, str]:
-    return {name: found.name for name, found in pack.bundled().items()}
+def languages() -> dict[str, pack.Pack]:
+    return pack.bundled()
 
 
 def view(status: Status) -> dict[str, Any] | None:
     if status.stage != "setup":
         return None
-    bundled = next((name for name in languages() if status.pack.folder == pack.find(name).folder), "")
+    bundled = next((name for name, found in languages().items() if found == status.pack), "")
     return {
         # A user's own pack has no name to choose it by: "" keeps it.
         "choices": {name: getattr(status.settings, name) for name in CHOICES} | {"language": bundled},
-        "languages": languages() if bundled else {**languages(), "": status.pack.name},
+        "languages": {name: found.name for name, found in {**languages(), bundled: status.pack}.items()},
         "word_list": Path(status.settings.words).name,
         "max_words_bytes": MAX_WORDS_BYTES,
         "hourglass_range": RANGES["hourglass_seconds"],

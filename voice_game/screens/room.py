@@ -35,9 +35,9 @@ class Room:
         self._public: dict[str, Any] = {}
         self._deal: int | None = None
 
-    def show(self, status: Status, secrets: Secrets | None) -> None:
+    def show(self, status: Status, secrets: Secrets | None, texts: dict[str, str]) -> None:
         self.status, self._secrets = status, secrets
-        self._public = {"texts": table_view.texts(status.pack), "table": table_view.view(status)}
+        self._public = {"texts": texts, "table": table_view.view(status)}
         table = table_view.table_in_play(status)
         if table is None:
             self.asking = False

@@ -10,7 +10,15 @@ from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowK
 from voice_game.rules.table import Table
 from voice_game.status import Status
 
-_OFFERS = {"touch": Touch, "pass": Pass, "foul": Foul, "cover": Cover, "no_cover": Decline, "undo": Undo}
+_OFFERS = {
+    "touch": Touch,
+    "pass": Pass,
+    "foul": Foul,
+    "cover": Cover,
+    "no_cover": Decline,
+    "undo": Undo,
+    "show_key": ShowKey,
+}
 _KINDS = {Pass: "pass", TimeUp: "time_up", Foul: "foul", Decline: "decline"}
 
 
@@ -18,7 +26,8 @@ _KINDS = {Pass: "pass", TimeUp: "time_up", Foul: "foul", Decline: "decline"}
 def texts(pack: Pack) -> dict[str, str]:
     """The pages' wording. A user's pack may leave some or all of it to the default language."""
     own = pack.read("screens") if (pack.folder / "screens.toml").is_file() else {}
-    return {**find(settings.defaults().language).read("screens"), **own, "code": pack.code}
+    wording = {**find(settings.defaults().language).read("screens"), **own, "code": pack.code}
+    return {name: str(text) for name, text in wording.items()}
 
 
 def table_in_play(status: Status) -> Table | None:
@@ -62,7 +71,7 @@ def _game(table: Table) -> dict[str, Any]:
         "winner": table.winner,
         "score": table.score,
         "turns": _turns(table),
-        "offers": [name for name, kind in {**_OFFERS, "show_key": ShowKey}.items() if not table.objection(kind)],
+        "offers": [name for name, kind in _OFFERS.items() if not table.objection(kind)],
         "cover_refused": table.cover_refused,
         "key_shown": table.key_shown,
     }

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -39,8 +40,8 @@ class Site:
         self.url = f"http://{self.address}:{port}/"
         self._names = {self.address, "localhost"} if self.address == LOOPBACK else {self.address}
         files = {f"/{file.name}": file for file in PAGES.iterdir() if file.suffix in _TYPES}
-        self._files = files | dict.fromkeys(("/", "/key", "/host"), PAGES / "index.html")
-        routes = [WebSocketRoute("/live", live), *(Route(path, self._page) for path in self._files)]
+        files |= dict.fromkeys(("/", "/key", "/host"), PAGES / "index.html")
+        routes = [WebSocketRoute("/live", live), *(Route(path, partial(_page, file)) for path, file in files.items())]
         self._app = Starlette(routes=routes)
         config = uvicorn.Config(
             self._guarded,
@@ -82,6 +83,6 @@ class Site:
         else:
             await Response(status_code=403)(scope, receive, send)
 
-    async def _page(self, request: Request) -> Response:
-        file = self._files[request.scope["path"].strip()]
-        return Response(file.read_bytes(), media_type=_TYPES[file.suffix])
+
+async def _page(file: Path, _: Request) -> Response:
+    return Response(file.read_bytes(), media_type=_TYPES[file.suffix])

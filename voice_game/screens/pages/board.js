@@ -48,7 +48,13 @@ export function board(describe, choose, quarters = 0) {
     };
     return h("div", { role: "gridcell" }, face(card, describe(card), choose, onkeydown));
   };
-  const rows = LINE.map((row) => h("div", { role: "row" }, LINE.map((column) => cell(row, column))));
+  const rows = LINE.map((row) =>
+    h(
+      "div",
+      { role: "row" },
+      LINE.map((column) => cell(row, column)),
+    ),
+  );
   return h("div.board", { role: "grid", "aria-label": t("board"), "data-key": "board" }, rows);
 }
 
@@ -67,7 +73,9 @@ function face(card, { text, identity, covered, seen, next }, choose, onkeydown) 
     "button.card",
     {
       type: "button",
-      class: Object.keys(looks).filter((look) => looks[look]).join(" "),
+      class: Object.keys(looks)
+        .filter((look) => looks[look])
+        .join(" "),
       "aria-label": label.filter(Boolean).join(", "),
       "data-card": card,
       tabindex: card === (local.focus ?? 0) ? 0 : -1,
@@ -78,7 +86,7 @@ function face(card, { text, identity, covered, seen, next }, choose, onkeydown) 
       onkeydown,
     },
     h("span.place", {}, place(card)),
-    identity && icon(identity),
+    identity && !seen && icon(identity),
     seen && h("span.seen", { class: seen }, icon("eye"), icon(seen)),
     word(text),
   );

@@ -20,7 +20,12 @@ export function closeDialog() {
 }
 
 export function dialog() {
-  const top = h("div.dialog-top", {}, h("h2", { id: "dialog-title" }, t(local.dialog)), button(t("close"), closeDialog));
+  const top = h(
+    "div.dialog-top",
+    {},
+    h("h2", { id: "dialog-title" }, t(local.dialog)),
+    button(t("close"), closeDialog),
+  );
   return [top, local.dialog === "menu" ? menu() : screens()];
 }
 

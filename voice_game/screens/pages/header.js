@@ -35,15 +35,29 @@ function invitation() {
   const offer = (text, ...buttons) => h("div.notice.offer", {}, h("p", {}, text), buttons);
   if (page === "key" || !local.online) return null;
   if (room.asking) {
-    return offer(t("same_question"), button(t("same_yes"), () => ask("same")), button(t("same_no"), () => ask("revoke")));
+    return offer(
+      t("same_question"),
+      button(t("same_yes"), () => ask("same")),
+      button(t("same_no"), () => ask("revoke")),
+    );
   }
   if (you.host) {
-    if (room.key_screens || table.stage === "setup") return null;
+    const settled = room.key_screens && (room.open || table.game?.turns.length);
+    if (settled || table.stage === "setup") return null;
     const phones = button(t("pair_phone"), pairPhone, "main", "phone");
-    return offer(t("no_key_screen"), button(t("key_here"), () => keyHere(), "main", "laptop"), phones);
+    return offer(
+      t("no_key_screen"),
+      button(t("key_here"), () => keyHere(), "main", "laptop"),
+      phones,
+    );
   }
   if (page === "host") {
-    return you.may_claim ? offer(t("no_host"), button(t("claim"), () => ask("claim"), "main")) : offer(t("not_host"));
+    return you.may_claim
+      ? offer(
+          t("no_host"),
+          button(t("claim"), () => ask("claim"), "main"),
+        )
+      : offer(t("not_host"));
   }
   const needed = table.stage === "setup" || !room.key_screens;
   if (!needed || !(you.may_claim || recall("host"))) return null;

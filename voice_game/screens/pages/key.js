@@ -40,7 +40,14 @@ export function keyScreen() {
   }
   const open = async () => (await ask("open", { deal: saw[0] })) && change({ open: true });
   const stamp = h("p.stamp", {}, t("stamp"));
-  return sheet("cover", "spy", t("cover_title"), stamp, h("p", {}, t("cover_help")), button(t("uncover"), open, "main", "eye"));
+  return sheet(
+    "cover",
+    "spy",
+    t("cover_title"),
+    stamp,
+    h("p", {}, t("cover_help")),
+    button(t("uncover"), open, "main", "eye"),
+  );
 }
 
 function uncovered(game, key) {
@@ -82,7 +89,12 @@ function checker() {
     "section.panel.checker",
     {},
     h("h2", {}, t("check_title")),
-    form("line check", check, h("input", { ...field, oninput: () => change({ checked: null }) }), h("button", {}, t("check"))),
+    form(
+      "line check",
+      check,
+      h("input", { ...field, oninput: () => change({ checked: null }) }),
+      h("button", {}, t("check")),
+    ),
     h(
       "p.verdict",
       { role: "status", class: checked?.verdict },
@@ -90,6 +102,11 @@ function checker() {
     ),
     checked &&
       checked.verdict !== "illegal" &&
-      form("line give", give, h("select", { name: "number", "aria-label": t("number") }, numbers), h("button", {}, t("give"))),
+      form(
+        "line give",
+        give,
+        h("select", { name: "number", "aria-label": t("number") }, numbers),
+        h("button", {}, t("give")),
+      ),
   );
 }

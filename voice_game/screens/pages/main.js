@@ -30,9 +30,12 @@ function draw() {
   fill(modal, local.dialog && dialog(), local.dialog && message());
   if (modal.open !== Boolean(local.dialog)) modal.open ? modal.close() : modal.showModal();
   // Printing shows this alone, so no page can put the key on paper.
-  fill(paper, (state.table.game?.words ?? []).map((text, card) => h("div", {}, h("small", {}, place(card)), word(text))));
+  fill(
+    paper,
+    (state.table.game?.words ?? []).map((text, card) => h("div", {}, h("small", {}, place(card)), word(text))),
+  );
   if (!focused.isConnected && !modal.open) {
-    (root.querySelector('.card[tabindex="0"]') ?? root.querySelector("main")).focus({ preventScroll: true });
+    (root.querySelector(`[data-card="${local.focus}"]`) ?? root.querySelector("main")).focus({ preventScroll: true });
   }
 }
 
@@ -40,7 +43,8 @@ function draw() {
 function notice(before) {
   const [old, now] = [before.table, state.table];
   if (old?.saw[0] !== now.saw[0] || !state.you.paired) local.open = false;
-  if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage) Object.assign(local, { chosen: null, checked: null });
+  if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage)
+    Object.assign(local, { chosen: null, checked: null });
   if (now.game && String(old?.marked) !== String(now.marked) && now.marked.some((card) => card !== local.chosen)) {
     local.chosen = null;
   }

@@ -53,12 +53,18 @@ function turn(game) {
     return [who, h("p.due", {}, t(due))];
   }
   const left = game.guesses_left === null ? t("no_limit") : t("guesses_left", { count: game.guesses_left });
-  return [who, h("p.clue", { class: game.clue.word.length > 12 ? "long" : "" }, clueText(game.clue)), h("p.left", {}, left)];
+  return [
+    who,
+    h("p.clue", { class: game.clue.word.length > 12 ? "long" : "" }, clueText(game.clue)),
+    h("p.left", {}, left),
+  ];
 }
 
 function outcome(game) {
   const together = game.mode === "coop" && (game.score ? "coop_won" : "coop_lost");
-  const why = game.covered.includes("assassin") ? t("by_assassin") : game.score && t("coop_score", { score: game.score });
+  const why = game.covered.includes("assassin")
+    ? t("by_assassin")
+    : game.score && t("coop_score", { score: game.score });
   return [
     h("p.who", {}, icon(game.winner), t("game_over")),
     h("p.clue.long", {}, t(together || `won_${game.winner}`)),

@@ -19,7 +19,9 @@ function set(name, choice) {
 
 // An empty language is the user's own pack, which stays as it is.
 function chosen(names = Object.keys(state.setup.choices)) {
-  return Object.fromEntries(names.filter((name) => name !== "language" || value(name)).map((name) => [name, value(name)]));
+  return Object.fromEntries(
+    names.filter((name) => name !== "language" || value(name)).map((name) => [name, value(name)]),
+  );
 }
 
 async function submit(action) {
@@ -58,7 +60,13 @@ function option(input, title, help) {
 
 function radios(name, options, current = value(name), pick = (choice) => set(name, choice)) {
   const radio = ([choice, title]) => {
-    const input = h("input", { type: "radio", name, value: choice, checked: choice === current, onchange: () => pick(choice) });
+    const input = h("input", {
+      type: "radio",
+      name,
+      value: choice,
+      checked: choice === current,
+      onchange: () => pick(choice),
+    });
     return option(input, title, t(`${name}_${choice}_help`));
   };
   return h("fieldset", { class: name }, h("legend", {}, t(`setup_${name}`)), h("div", {}, options.map(radio)));
@@ -69,7 +77,12 @@ function named(name, ...choices) {
 }
 
 function checkbox(name) {
-  const input = h("input", { type: "checkbox", name, checked: value(name), onchange: (e) => set(name, e.target.checked) });
+  const input = h("input", {
+    type: "checkbox",
+    name,
+    checked: value(name),
+    onchange: (e) => set(name, e.target.checked),
+  });
   return option(input, t(name), t(`${name}_help`));
 }
 
@@ -113,7 +126,9 @@ function microphone() {
   const { microphones, level } = state.setup;
   const current = value("microphone");
   const names = [...new Set(["", ...microphones, current])];
-  const options = names.map((name) => h("option", { value: name, selected: name === current }, name || t("system_microphone")));
+  const options = names.map((name) =>
+    h("option", { value: name, selected: name === current }, name || t("system_microphone")),
+  );
   const { heard } = state.table;
   return h(
     "div.panel",
@@ -129,7 +144,10 @@ function hourglass() {
   const [min, max] = state.setup.hourglass_range;
   const oninput = ({ target }) => target.validity.valid && set("hourglass_seconds", target.valueAsNumber);
   const seconds = h("input", { type: "number", required: true, min, max, value: value("hourglass_seconds"), oninput });
-  const fields = [h("label.line", {}, seconds, t("hourglass_seconds")), ["hourglass_every_turn", "hourglass_enforced"].map(checkbox)];
+  const fields = [
+    h("label.line", {}, seconds, t("hourglass_seconds")),
+    ["hourglass_every_turn", "hourglass_enforced"].map(checkbox),
+  ];
   return h("div.panel", {}, h("fieldset", {}, h("legend", {}, t("setup_hourglass")), h("div", {}, ...fields)));
 }
 
@@ -151,14 +169,23 @@ export function setup() {
       h(
         "div.stack",
         {},
-        h("div.panel", {}, radios("language", Object.entries(languages)), radios("mode", named("mode", "teams", "coop", "three"))),
+        h(
+          "div.panel",
+          {},
+          radios("language", Object.entries(languages)),
+          radios("mode", named("mode", "teams", "coop", "three")),
+        ),
         microphone(),
       ),
       h("div.stack", {}, words(), h("div.panel", {}, radios("touch", named("touch", "confirm", "word", "phrase")))),
       h(
         "div.stack",
         {},
-        h("div.panel", {}, h("fieldset", {}, h("legend", {}, t("setup_rules")), h("div", {}, HOUSE_RULES.map(checkbox)))),
+        h(
+          "div.panel",
+          {},
+          h("fieldset", {}, h("legend", {}, t("setup_rules")), h("div", {}, HOUSE_RULES.map(checkbox))),
+        ),
         hourglass(),
       ),
     ),

@@ -1,7 +1,11 @@
 // Under the grid: captions, the open question, and the buttons that stand in for speech.
 
 import { button, form, h, icon } from "./dom.js";
-import { change, local, state, t, tap } from "./link.js";
+import { change, local, page, state, t, tap } from "./link.js";
+
+// For this long after a tap on a card, the second half of a double tap cannot land on a button.
+const DOUBLE_TAP_MS = 400;
+let settling;
 
 export function talk(...offers) {
   const { heard, said, prompt, answers, beat } = state.table;
@@ -17,9 +21,9 @@ export function talk(...offers) {
       "div.captions",
       {},
       h("p.said", { "aria-live": "polite" }, icon("speaker"), h("span", {}, prompt || said)),
-      h("p.heard", {}, icon("microphone"), h("span", {}, heard && t("heard", { text: heard }))),
+      heard && h("p.heard", {}, icon("microphone"), h("span", {}, t("heard", { text: heard }))),
     ),
-    h("div.actions", {}, answers.length ? answers.map(answer) : offers),
+    h("div.actions", { class: local.justTapped ? "settling" : "" }, answers.length ? answers.map(answer) : offers),
     beat && h("div.beat", { style: `--seconds: ${beat}s`, "data-key": prompt }),
   );
 }
@@ -28,14 +32,17 @@ export function talk(...offers) {
 export function choose(card) {
   const { offers, covered } = state.table.game;
   if (covered[card] || !(offers.includes("touch") || offers.includes("cover"))) return;
-  change({ chosen: card });
-  if (offers.includes("touch")) tap("point", { card });
+  change({ chosen: card, justTapped: true });
+  clearTimeout(settling);
+  settling = setTimeout(change, DOUBLE_TAP_MS, { justTapped: false });
+  // A spymaster's stray finger must not point the table at a card.
+  if (page !== "key" && offers.includes("touch")) tap("point", { card });
 }
 
 export function moves() {
-  const { offers, words, winner, clue, cover_refused } = state.table.game;
+  const { offers, words, winner, clue, cover_refused, key_shown } = state.table.game;
   const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name), look);
-  if (winner) return [move("show_key"), button(t("new_game"), () => tap("new_game"), "main")];
+  if (winner) return [!key_shown && move("show_key"), button(t("new_game"), () => tap("new_game"), "main")];
   const intent = offers.includes("cover") ? "cover" : "touch";
   const card = local.chosen;
   const confirm = () => {
@@ -59,7 +66,11 @@ export function hints() {
     "section.panel.hints",
     {},
     h("h2", {}, t("hints")),
-    h("ul", {}, state.table.hints.map((hint) => h("li", {}, t("quoted", { text: hint })))),
+    h(
+      "ul",
+      {},
+      state.table.hints.map((hint) => h("li", {}, t("quoted", { text: hint }))),
+    ),
     form("line typed", send, h("input", field), h("button", {}, t("send"))),
   );
 }
