@@ -44,7 +44,7 @@ function notice(before) {
   const [old, now] = [before.table, state.table];
   if (old?.saw[0] !== now.saw[0] || !state.you.paired) local.open = false;
   if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage)
-    Object.assign(local, { chosen: null, checked: null });
+    Object.assign(local, { chosen: null, checked: null, message: "" });
   if (now.game && String(old?.marked) !== String(now.marked) && now.marked.some((card) => card !== local.chosen)) {
     local.chosen = null;
   }

@@ -20,7 +20,7 @@ export function talk(...offers) {
     h(
       "div.captions",
       {},
-      h("p.said", { "aria-live": "polite" }, icon("speaker"), h("span", {}, prompt || said)),
+      h("p.said", { "aria-live": "polite" }, icon("speaker"), h("span", {}, said.includes(prompt) ? said : prompt)),
       heard && h("p.heard", {}, icon("microphone"), h("span", {}, t("heard", { text: heard }))),
     ),
     h("div.actions", { class: local.justTapped ? "settling" : "" }, answers.length ? answers.map(answer) : offers),
