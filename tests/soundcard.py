@@ -102,8 +102,21 @@ class SoundCard:
 
     def speak(self, samples, rate=RATE):
         """A player says this into the microphone. Returns when it has been said."""
+        with self.speaking(samples, rate) as player:
+            assert player.wait() == 0
+
+    @contextmanager
+    def speaking(self, samples, rate=RATE):
+        """A player says this into the microphone meanwhile, and stops at the end of the block."""
         command = ["pacat", "-d", "mic", f"--rate={rate}", "--latency-msec=60", *RAW]
-        subprocess.run(command, env=self.env, input=np.asarray(samples, np.float32).tobytes(), check=True)
+        with tempfile.TemporaryFile() as file:
+            file.write(np.asarray(samples, np.float32).tobytes())
+            file.seek(0)
+            with subprocess.Popen(command, env=self.env, stdin=file) as player:
+                try:
+                    yield player
+                finally:
+                    player.terminate()
 
     def loop_back(self, milliseconds=30):
         """Let the microphone hear the loudspeaker, until the server stops."""

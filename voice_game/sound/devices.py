@@ -1,6 +1,7 @@
 """Keeping the microphone and the loudspeaker open, whatever happens to them."""
 
 import re
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -53,11 +54,11 @@ class Devices:
 
     `on_audio` gets each block and the time.monotonic() of its end. `on_fault` gets "no_portaudio", "no_microphone",
     "microphone_silent" or "no_loudspeaker", and whether it now holds. Both are called from other threads,
-    and should only enqueue.
+    and should only enqueue. With `microphone` None, only the loudspeaker is opened.
     """
 
     def __init__(
-        self, microphone: str, on_audio: Callable[[Samples, float], None], on_fault: Callable[[str, bool], None]
+        self, microphone: str | None, on_audio: Callable[[Samples, float], None], on_fault: Callable[[str, bool], None]
     ) -> None:
         self._wanted = self._opened = microphone
         self._on_audio, self._on_fault = on_audio, on_fault
@@ -108,9 +109,10 @@ class Devices:
                 self._reopen()
                 self._tried = time.monotonic()
                 self._ready.set()
+            self._closing.wait(WATCH_SECONDS)
+            # Before any reopening, which a stuck driver can block.
             if "no_portaudio" not in self._faults:
                 self._report_lines()
-            self._closing.wait(WATCH_SECONDS)
         self._playlist = None
         self._input.close()
         self._output.close()
@@ -121,10 +123,10 @@ class Devices:
             return False
         if self._wanted != self._opened:
             return True
+        if self._output.alive and (self._input.alive or self._wanted is None):
+            return False
         if not self._input.alive:
             return now - self._tried > RETRY_SECONDS
-        if self._output.alive:
-            return False
         just_lost = self._output.stream is not None
         return just_lost or (now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > LULL_SECONDS)
 
@@ -132,6 +134,7 @@ class Devices:
         self._opened = self._wanted
         self._input.close()
         self._output.close()
+        stale = "sounddevice" in sys.modules
         try:
             import sounddevice
         except OSError:
@@ -142,11 +145,11 @@ class Devices:
             sounddevice = None
         self._report("no_portaudio", False)
         if sounddevice:
-            self._open_both(sounddevice)
+            self._open_both(sounddevice, stale)
         self._report_lines()
 
-    def _open_both(self, sounddevice: Any) -> None:
-        if self._ready.is_set():
+    def _open_both(self, sounddevice: Any, stale: bool) -> None:
+        if stale:
             # PortAudio lists the devices only when it starts, and sounddevice has no public way to restart it.
             for step in (sounddevice._terminate, sounddevice._initialize):
                 with suppress(sounddevice.PortAudioError):
@@ -164,6 +167,8 @@ class Devices:
             if device["max_input_channels"] and device["hostapi"] == sounddevice.default.hostapi
         }
         self._names = list(found)
+        if self._opened is None:
+            return
         wanted = self._opened.strip().casefold()
         matches = [name for name in found if wanted in name.casefold()]
         if not matches:

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO, Any, Literal
 
 # A first start on Windows generates COM bindings, and Piper loads a model.
-START_SECONDS = 30.0
+START_SECONDS = 15.0
 
 
 class EngineError(Exception):

@@ -7,8 +7,8 @@ import numpy as np
 import soxr
 
 from voice_game.audio import RATE, Samples
+from voice_game.hearing.vad import BLOCK
 
-BLOCK = 512
 # Where the anti-alias filter cuts, in Hz, and its length in seconds. It delays the sound by half of that.
 CUTOFF = 7600
 FILTER_SECONDS = 0.003
