@@ -7,6 +7,8 @@ from pathlib import Path
 
 from voice_game.models.pins import DownloadError, Pin, misfits
 
+HUB = "https://huggingface.co"
+
 
 @dataclass(frozen=True)
 class HubModel:
@@ -23,7 +25,7 @@ class HubModel:
 
     @property
     def source(self) -> str:
-        return f"https://huggingface.co/{self.repository}/tree/{self.revision}"
+        return f"{HUB}/{self.repository}/tree/{self.revision}"
 
     def caches(self) -> list[Path]:
         """Where huggingface_hub would download to, then its usual place. Importing it to ask would slow the start."""
@@ -49,7 +51,7 @@ class HubModel:
                     file,
                     revision=self.revision,
                     cache_dir=root,
-                    endpoint=os.environ.get("HF_ENDPOINT"),
+                    endpoint=os.environ.get("HF_ENDPOINT") or HUB,
                     force_download=True,
                     token=False,
                 )

@@ -72,7 +72,7 @@ def _model(name: str) -> Model:
 
 
 def _roots(extra: str) -> list[Path]:
-    own = [Path(extra).expanduser().absolute()] if extra else []
+    own = [Path(os.path.expanduser(extra)).absolute()] if extra else []  # noqa: PTH111 (never raises)
     return list(dict.fromkeys([*own, paths.BUNDLED / "models", Path.cwd() / "models"]))
 
 
