@@ -12,7 +12,7 @@ from voice_game.language.pack import Pack
 from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH
 from voice_game.text import fold, squash
 from voice_game.words.lore import lore
-from voice_game.words.rows import Row, rows, spaced
+from voice_game.words.rows import CROWDED, Row, rows, spaced
 
 MAX_BYTES = 2_000_000
 # How many lines at the top may be a title, a subtitle and a header.
@@ -41,8 +41,13 @@ def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList
         raise UserError(f"{source} is not UTF-8 text. Save it again as plain text or CSV, with the UTF-8 encoding.")
     found = [row for row in rows(text) if row.cells]
     cut = spaced(found)
-    titles, body = _titles_and_body(cut or found, {fold(word) for word in lore(pack).get("headings", [])})
-    words, notes = _cards(body)
+    headings = {fold(word) for word in lore(pack).get("headings", [])}
+    titles, body = _titles_and_body(cut or found, headings)
+    # Under a header such as "Word, Remarks", the other columns are not cards.
+    remarks = not cut and any(_heads_first_column(row, headings) for row in titles)
+    words, notes = _cards([row._replace(cells=row.cells[:1]) for row in body] if remarks else body)
+    if remarks:
+        notes.append("Only the first column was read. To play the others too, delete the header.")
     if titles:
         notes.insert(0, f"Left out as a title: {_examples(titles)}. To play it, move it down the list.")
     if cut and len(words) != CARDS:
@@ -78,7 +83,7 @@ def _is_title(row: Row, below: list[Row], headings: Collection[str]) -> bool:
     if first.startswith("#") or row.cells[-1].endswith(":") or _is_header(row, headings):
         return True
     width, count = Counter(len(other.cells) for other in below).most_common(1)[0]
-    if len(row.cells) < width and count > max(1, len(below) / 2):
+    if len(row.cells) < width and count > max(1, len(below) - TITLE_LINES, len(below) / 2):
         return len(row.cells) == 1 or any(word in headings for word in fold(" ".join(row.cells)).split())
     if len(row.cells) > 1:
         return False
@@ -94,9 +99,15 @@ def _is_title(row: Row, below: list[Row], headings: Collection[str]) -> bool:
 def _is_header(row: Row, headings: Collection[str]) -> bool:
     """A spreadsheet's names for its columns: "Word", "Column 1" or "A, B, C"."""
     names = [re.sub(r"\d", "", fold(cell)).strip() for cell in row.cells]
+    named = any(name in headings for name in names)
     if len(names) == 1:
-        return names[0] in headings
-    return all(name in headings or len(name) <= 1 for name in names) or (len(names) <= 3 and names[0] in headings)
+        return named
+    return all(name in headings or len(name) <= 1 for name in names) or (len(names) < CROWDED and named)
+
+
+def _heads_first_column(row: Row, headings: Collection[str]) -> bool:
+    first, *others = map(fold, row.cells)
+    return first in headings and bool(others) and not any(name.rstrip(" 0123456789") in headings for name in others)
 
 
 def _case(cell: str) -> tuple[bool, bool]:

@@ -9,10 +9,12 @@ from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH, SIDE
 
 # Not the csv module: it takes one separator, and a stray quote makes it swallow the rest of the list.
 _CELL = re.compile(r' ?"((?:[^"]|""){0,200})" ?(?=[,;\t|]|$)|([^,;\t|]+)')
+# Blank lines and rules, a spreadsheet's name for its separator, and the fences of a chat's code block.
+_NO_CARDS = re.compile(r"""[\s,;|"'=_:*+-]*+|sep=.|```\w*""")
 _GAP = re.compile(" {2,}")
 _BULLET = re.compile(r"^\s*(?:[-*+–—]\s|[•◦▪·])")
 _ITEM_NUMBER = re.compile(r"(?:^|(?<=[\s,;]))\(?\d{1,6}[.)](?=\s+\S|[^\W\d])")
-_ROW_NUMBER = re.compile(r'^[\s,;|]*"?#?\d{1,6}"?\.?[\s,;|:–-]+(?=\W*[^\W\d])')
+_ROW_NUMBER = re.compile(r'^[\s,;|]*+"?#?\d{1,6}"?\.?[\s,;|:–-]++(?=.*?[^\W\d])')
 _TYPOGRAPHY = str.maketrans(
     dict.fromkeys("\ufeff\u200b\u200e\u200f\u2060\xad", "")
     | dict.fromkeys("\xa0\u2009\u202f\u3000", " ")
@@ -34,10 +36,7 @@ class Row(NamedTuple):
 def rows(text: str) -> list[Row]:
     """The lines that hold something, without their bullets and numbers."""
     lines = unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY).splitlines()
-    # A spreadsheet may name its separator on the first line.
-    if lines and re.fullmatch("sep=.", lines[0]):
-        lines[0] = ""
-    filled = [bool(line.strip(" \t,;|\"'-=_:*+")) for line in lines] + [True]
+    filled = [not _NO_CARDS.fullmatch(line) for line in lines] + [True]
     # "7 up" is a card, unless most lines start with a number.
     if 2 * sum(map(bool, map(_ROW_NUMBER.match, lines))) > max(sum(filled) - 1, 2):
         lines = [_ROW_NUMBER.sub("", line) for line in lines]
