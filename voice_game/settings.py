@@ -1,5 +1,7 @@
 """Settings: config.toml's defaults, then the user's file, then flags."""
 
+import os
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, replace
@@ -21,6 +23,8 @@ CHOICES = {
 }
 RANGES = {"hourglass_seconds": (10, 3600), "rate": (0.5, 2), "volume": (0, 1), "port": (0, 65535)}
 _KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
+# In double quotes, TOML reads the \n of C:\new as a line break.
+_WINDOWS_PATHS = "Put a Windows path in single quotes."
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,7 @@ def load(flags: Mapping[str, object]) -> Settings:
 
 def remember(choices: Mapping[str, object]) -> None:
     """Write `choices` into the user's file, keeping its other lines and comments."""
+    choices = _checked(choices, "the choices to remember")
     document = _users_file()
     for name in [name for name in document if _spelled(name) in choices and name not in choices]:
         del document[name]
@@ -77,10 +82,13 @@ def nearest(word: str, valid: Iterable[str]) -> str:
 
 def _users_file() -> tomlkit.TOMLDocument:
     path = paths.settings_file()
+    # Path.exists raises where the home folder cannot be searched.
+    exists = os.path.exists(path)  # noqa: PTH110
     try:
-        return tomlkit.parse(read_text(path, MAX_BYTES) if path.exists() else "")
+        return tomlkit.parse(read_text(path, MAX_BYTES) if exists else "")
     except tomlkit.exceptions.TOMLKitError as error:
-        raise UserError(f'{path} is not valid TOML: {error}. Write one setting a line, as in mode = "coop".') from None
+        cure = f'Write one setting a line, as in mode = "coop". {_WINDOWS_PATHS}'
+        raise UserError(f"{path} is not valid TOML: {error}. {cure}") from None
 
 
 def _spelled(name: str) -> str:
@@ -101,6 +109,8 @@ def _checked(changes: Mapping[str, object], source: str) -> dict[str, Any]:
             hint = f'Did you mean "{nearest(value, CHOICES[name])}"? The choices are {", ".join(CHOICES[name])}.'
             raise UserError(f'"{name}" in {source} cannot be "{given}". {hint}')
         if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
-            raise UserError(f'"{name}" in {source} must be from {RANGES[name][0]} to {RANGES[name][1]}, not {value}.')
+            raise UserError(f'"{name}" in {source} must be from {RANGES[name][0]} to {RANGES[name][1]}.')
+        if name in ("language", "models", "words") and re.search("[\0-\x1f]", value):
+            raise UserError(f'"{name}" in {source} cannot hold a control character. {_WINDOWS_PATHS}')
         checked[name] = value
     return checked
