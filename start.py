@@ -22,18 +22,19 @@ VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
+# The newest that onnxruntime has wheels for.
+NEWEST_PYTHON = (3, 13) if sys.platform == "darwin" and os.uname().machine == "x86_64" else (3, 14)
 FOR_PLAY = ["libportaudio2", "espeak-ng"]
 FOR_TESTS = ["chromium", "pulseaudio", "pulseaudio-utils", "libasound2-plugins", "flite"]
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < OLDEST_PYTHON:
-        sys.exit(f"Voice Game needs Python 3.11 or later, and this is {sys.version.split()[0]}. See python.org.")
     testing = arguments[:1] == ["--test"]
     stamp = VENV / ("ready-to-test" if testing else "ready-to-play")
     if not (PYTHON.exists() and stamp.exists() and stamp.read_text() == fingerprint()):
-        install_system_packages(testing)
-        make_environment()
+        python = best_python()
+        install_system_packages(python, testing)
+        make_environment(python)
         install_project(testing)
         for name in {stamp.name, "ready-to-play"}:
             (VENV / name).write_text(fingerprint())
@@ -49,7 +50,21 @@ def fingerprint() -> str:
     return hashlib.sha256(b"".join(parts)).hexdigest()
 
 
-def install_system_packages(testing: bool) -> None:
+def best_python() -> list[str]:
+    """This Python, unless it is too old or too new and a better one is installed."""
+    if not OLDEST_PYTHON <= sys.version_info[:2] <= NEWEST_PYTHON:
+        for minor in range(NEWEST_PYTHON[1], OLDEST_PYTHON[1] - 1, -1):
+            other = ["py", f"-3.{minor}"] if os.name == "nt" else [f"python3.{minor}"]
+            if succeeds([*other, "--version"]):
+                return other
+        advice = f"Install Python 3.{NEWEST_PYTHON[1]} from python.org"
+        if sys.version_info < OLDEST_PYTHON:
+            sys.exit(f"Voice Game needs Python 3.11 or later, and this is {sys.version.split()[0]}. {advice}.")
+        say(f"This Python is newer than the speech libraries. {advice} if they do not install.")
+    return [sys.executable]
+
+
+def install_system_packages(python: list[str], testing: bool) -> None:
     """A failure here is not the end: the game can go on with typed lines and captions."""
     if not sys.platform.startswith("linux"):
         return
@@ -57,8 +72,8 @@ def install_system_packages(testing: bool) -> None:
         say("For sound, install PortAudio and espeak-ng with your system's package manager, if they are missing.")
         return
     wanted = FOR_PLAY + (FOR_TESTS if testing else [])
-    if not succeeds([sys.executable, "-c", "import ensurepip"]):
-        wanted.append(f"python3.{sys.version_info.minor}-venv")
+    if not succeeds([*python, "-c", "import ensurepip"]):
+        wanted.append(f"python3.{sys.version_info.minor}-venv" if python == [sys.executable] else f"{python[0]}-venv")
     missing = [name for name in wanted if not shutil.which(name) and not installed(name)]
     # Ubuntu has Chromium only as a snap, and one unknown name would stop the rest.
     if "chromium" in missing and "ubuntu" in system_names():
@@ -88,18 +103,18 @@ def installed(package: str) -> bool:
     return "ok installed" in query.stdout
 
 
-def make_environment() -> None:
+def make_environment(python: list[str]) -> None:
     usable = succeeds([str(PYTHON), "-c", f"import sys; sys.exit(sys.version_info < {OLDEST_PYTHON})"])
     # An environment made by uv, or cut short, has no pip.
     if usable and (succeeds([str(PYTHON), "-m", "pip", "--version"]) or succeeds([str(PYTHON), "-m", "ensurepip"])):
         return
     say(f"Making a Python environment in {VENV}.")
-    if not run([sys.executable, "-m", "venv", "--clear", str(VENV)]):
+    if not run([*python, "-m", "venv", "--clear", str(VENV)]):
         sys.exit(f"Cannot make {VENV}. Check that the folder is writable, and that Python's venv module is installed.")
 
 
 def install_project(testing: bool) -> None:
-    say("Installing Voice Game's libraries. This needs the internet, once.")
+    say("Installing Voice Game's libraries. This needs the internet, once, and takes a minute or two.")
 
     pip = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--prefer-binary"]
     pip += ["--editable", ".[dev]" if testing else "."]

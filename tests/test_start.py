@@ -109,6 +109,18 @@ def test_a_failed_install_gives_a_cure_and_is_tried_again(machine):
     assert machine.start().returncode == 7
 
 
+@linux
+def test_an_old_python_hands_the_work_to_a_newer_one_or_says_what_to_install(machine):
+    script = "import runpy, sys; sys.version_info = (3, 9); runpy.run_path(sys.argv.pop(), run_name='__main__')"
+    command = [sys.executable, "-c", script, machine.project / "start.py"]
+    machine.inside("python", 'case "$*" in *version_info*) exit 1;; esac')
+    options = {"env": {"PATH": str(machine.tools)}, "capture_output": True, "text": True, "input": ""}
+    assert "needs Python 3.11 or later" in subprocess.run(command, **options).stderr
+    machine.tool("python3.12")
+    assert subprocess.run(command, **options).returncode == 7
+    assert machine.calls("python3.12 -m venv")
+
+
 def test_the_lock_pins_every_dependency_and_names_no_address():
     lock = (ROOT / "requirements.lock").read_text()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
