@@ -1,39 +1,77 @@
 """The words that a clue can be, and how likely each is before anything is heard."""
 
+import contextlib
+import hashlib
+import io
 import math
 import re
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
-from voice_game.language.grammar import Grammar
+import numpy as np
+from numpy.typing import NDArray
+
+from voice_game import paths
+from voice_game.files import write_whole
+from voice_game.hearing.networks import Network
+from voice_game.hearing.search import Vocabulary
 from voice_game.language.pack import Pack
 
 SIZE = 60_000
-# In nats for each factor of e in frequency. The models already favour common words, so this is slight.
+# In nats for each factor of e in rank. The models already favour common words, so this is slight.
 RARITY = 0.25
+COMMON = 3000
 # Clues are nearly always base forms.
 PLURAL = -1.0
-# What a word outside the list gets.
+# A word outside the list wins only if the transcript is confident of it.
 UNKNOWN = -4.0
+# Two words that the house rules do not allow are more often one word misheard, or talk.
+LOOSE_WORDS = -9.0
+ALLOWED_WORDS = -1.0
 _WORD = re.compile(r"[^\W\d_]+")
 
 
 class Lexicon:
-    def __init__(self, pack: Pack, grammar: Grammar, several_words: Sequence[str]) -> None:
-        self.pack, self.several_words = pack, several_words
-        self._plurals = pack.read("phrases")["plurals"]
-        self._grammar = grammar
+    def __init__(self, pack: Pack) -> None:
+        self._code, self._plurals = pack.code, pack.read("phrases")["plurals"]
+        self._recipe = f"{pack.code} {self._plurals} {Path(__file__).read_text(encoding='utf-8')}"
+        words, priors = self._kept("words", self._listed)
+        self._priors: dict[str, float] = dict(zip(words.tobytes().decode().split(), priors.tolist(), strict=True))
 
-    @cached_property
-    def priors(self) -> dict[str, float]:
+    def prior(self, word: str, allowed: bool) -> float:
+        return ALLOWED_WORDS if allowed else LOOSE_WORDS if " " in word else self._priors.get(word, UNKNOWN)
+
+    def vocabularies(self, network: Network, several_words: Sequence[str]) -> list[Vocabulary]:
+        def spelled() -> list[NDArray[Any]]:
+            vocabulary = Vocabulary.of(network, self._priors)
+            return [vocabulary.rows, vocabulary.priors]
+
+        listed = [Vocabulary(*self._kept(f"tokens {network.end}", spelled))] if self._priors else []
+        return listed + ([Vocabulary.of(network, dict.fromkeys(several_words, ALLOWED_WORDS))] if several_words else [])
+
+    def _listed(self) -> list[NDArray[Any]]:
         import wordfreq
 
-        known = self.pack.code in wordfreq.available_languages()
-        common = wordfreq.top_n_list(self.pack.code, SIZE + 10_000) if known else []
-        ranks = {word: rank for rank, word in enumerate(w for w in common if _WORD.fullmatch(w)) if rank < SIZE}
-        priors = {}
+        known = self._code in wordfreq.available_languages()
+        bins = wordfreq.read_cBpack(wordfreq.available_languages()[self._code]) if known else []
+        common = [word for words in bins for word in words if _WORD.fullmatch(word)][:SIZE]
+        ranks = {word: rank for rank, word in enumerate(common)}
+        priors = []
         for word, rank in ranks.items():
             bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
-            inflected = any(len(base) > 2 and ranks.get(base, SIZE) < 3 * rank for base in bases)
-            priors[word] = -RARITY * math.log(max(rank, 3000) / 3000) + PLURAL * inflected
-        return priors | dict.fromkeys(self.several_words, -1.0)
+            inflected = any(len(base) > 2 and ranks.get(base, math.inf) < 3 * rank for base in bases)
+            priors.append(-RARITY * math.log(max(rank, COMMON) / COMMON) + PLURAL * inflected)
+        return [np.frombuffer(" ".join(ranks).encode(), np.uint8), np.array(priors, np.float32)]
+
+    def _kept(self, name: str, make: Callable[[], list[NDArray[Any]]]) -> list[NDArray[Any]]:
+        """These take seconds to make and milliseconds to read back."""
+        path = paths.cache_folder() / f"lexicon-{hashlib.sha256((name + self._recipe).encode()).hexdigest()[:16]}.npz"
+        with contextlib.suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
+            return list(stored.values())
+        arrays, content = make(), io.BytesIO()
+        np.savez(content, *arrays)
+        with contextlib.suppress(OSError):
+            write_whole(path, content.getvalue())
+        return arrays

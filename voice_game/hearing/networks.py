@@ -19,15 +19,15 @@ Tokens = tuple[int, ...]
 # Raise it when graphs.py changes what it builds.
 BUILD = "rebuilt-1"
 # Whisper was trained on 30 s. It copes with far less, but needs some silence after the speech.
-SHORTEST_WINDOW = 4 * RATE
+SHORT_WINDOW, FULL_WINDOW = 4 * RATE, 8 * RATE
 WINDOW_SLACK = RATE
 
 
 class Network:
-    def __init__(self, folder: Path, language: str) -> None:
+    def __init__(self, folder: Path, language: str, afresh: bool = False) -> None:
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.encoder, self.decoder = (_session(file) for file in _rebuilt(folder))
+            self.encoder, self.decoder = (_session(file) for file in _rebuilt(folder, afresh))
         except Exception as error:
             cure = "Remove it with `voice-game models remove`, and start again to fetch it afresh."
             raise UserError(f"The model in {folder} is damaged ({str(error)[:80]}). {cure}") from None
@@ -47,8 +47,8 @@ class Network:
     def text(self, tokens: Tokens) -> str:
         return str(self.tokenizer.decode(list(tokens))).strip()
 
-    def listen(self, audio: Samples) -> "Listening":
-        features = _log_mel(audio) if self.whisper else audio
+    def listen(self, audio: Samples, thorough: bool) -> "Listening":
+        features = _log_mel(audio, FULL_WINDOW if thorough else SHORT_WINDOW) if self.whisper else audio
         outputs = self.encoder.run(None, {self.encoder.get_inputs()[0].name: features[None]})
         return Listening(self, dict(zip((o.name for o in self.encoder.get_outputs()), outputs, strict=True)))
 
@@ -89,12 +89,12 @@ class Listening:
         return np.asarray(scores)
 
 
-def _rebuilt(folder: Path) -> list[Path]:
+def _rebuilt(folder: Path, afresh: bool) -> list[Path]:
     """Rebuild the model once, beside the download where that can be written."""
     elsewhere = f"{BUILD}-{folder.name}"
     places = [folder / BUILD, paths.cache_folder() / elsewhere]
     for place in places:
-        if (place / "decoder.onnx").exists():
+        if not afresh and (place / "decoder.onnx").exists():
             return [place / "encoder.onnx", place / "decoder.onnx"]
     from voice_game.hearing.graphs import rebuild
 
@@ -136,8 +136,8 @@ def _mel_filters() -> Samples:
 _MEL = _mel_filters()
 
 
-def _log_mel(audio: Samples) -> Samples:
-    length = max(SHORTEST_WINDOW, len(audio) + WINDOW_SLACK) // 320 * 320
+def _log_mel(audio: Samples, window: int) -> Samples:
+    length = max(window, len(audio) + WINDOW_SLACK) // 320 * 320
     padded = np.pad(np.pad(audio, (0, length - len(audio))), 200, mode="reflect")
     frames = np.lib.stride_tricks.sliding_window_view(padded, 400)[:-1:160]
     power = np.abs(np.fft.rfft(frames * np.hanning(401)[:-1].astype(np.float32))) ** 2

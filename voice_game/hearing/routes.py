@@ -13,29 +13,34 @@ EMBELLISHED = -2.0
 
 
 class Routes:
-    def __init__(self, network: Network, grammar: Grammar, lexicon: Vocabulary) -> None:
-        self._network, self._grammar = network, grammar
+    def __init__(self, network: Network, grammar: Grammar, lexicon: list[Vocabulary]) -> None:
+        self.network, self._grammar = network, grammar
         self._words = lru_cache(2048)(self._vocabulary)
         numbers = self._words(tuple(name for names in grammar.numbers.values() for name in names))
         places = self._words(tuple(name for names in grammar.places.values() for name in names))
-        self._slots = {"{word}": lexicon, "{number}": numbers, "{row}": places, "{column}": places}
+        self._slots = {"{word}": lexicon, "{number}": [numbers], "{row}": [places], "{column}": [places]}
+        self._same = {name: tuple(names) for names in grammar.numbers.values() for name in names[:2]}
         self.phrases = lru_cache(32)(self._phrases)
 
-    def sentence(self, words: Sequence[Sequence[str]]) -> Junction:
-        """One of the spellings at each position, with any case and punctuation."""
+    def sentence(self, words: Sequence[str]) -> Junction:
+        """These words with any case and punctuation, and numbers written any way."""
         junction = Junction(final=True)
-        for spellings in reversed(words):
-            junction = Junction([(self._words(tuple(spellings)), junction)])
+        for word in reversed(words):
+            junction = Junction([(self._words(self._same.get(word, (word,))), junction)])
         return junction
 
     def _vocabulary(self, words: tuple[str, ...], prior: float = 0.0) -> Vocabulary:
-        return Vocabulary.of(self._network, dict.fromkeys(words, prior))
+        return Vocabulary.of(self.network, dict.fromkeys(words, prior))
 
     def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
         names = {name: EMBELLISHED * (n > 0) for card in cards for n, name in enumerate(self._grammar.spellings(card))}
-        slots = self._slots | ({"{card}": Vocabulary.of(self._network, names)} if names else {})
+        slots = self._slots | ({"{card}": [Vocabulary.of(self.network, names)]} if names else {})
         patterns = {p for intent in intents for p in self._grammar.patterns[intent]}
-        after = [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))] if self._grammar.after else []
+        after = (
+            [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))]
+            if self._grammar.after
+            else []
+        )
 
         @lru_cache(None)
         def junction(rests: frozenset[Pattern]) -> Junction:
@@ -46,7 +51,7 @@ class Routes:
             ways = list(after) if () in rests else []
             for item, tails in onward.items():
                 if item in slots:
-                    ways.append((slots[item], junction(frozenset(tails))))
+                    ways += [(words, junction(frozenset(tails))) for words in slots[item]]
                 # Letters are left to the unrestricted transcript.
                 elif item[0] != "{":
                     literals.setdefault(junction(frozenset(tails)), []).append(item)

@@ -126,7 +126,9 @@ class Beam:
                 if ending is not None:
                     places.append(_Place(junction, prior + ending))
                 gains = scores[tokens]
-                best = np.argpartition(-gains - hopes, self._width)[: self._width] if len(tokens) > self._width else None
+                best = (
+                    np.argpartition(-gains - hopes, self._width)[: self._width] if len(tokens) > self._width else None
+                )
                 for n in range(len(tokens)) if best is None else best.tolist():
                     deeper = _Place(junction, prior, vocabulary, bounds[n], bounds[n + 1], place.depth + 1)
                     grow(parent, int(tokens[n]), float(gains[n]), prior + float(hopes[n]), deeper)

@@ -18,7 +18,8 @@ Pattern = tuple[str, ...]
 # No phrase is longer, even spelled out.
 MAX_WORDS = 40
 MAX_WORDS_IN_A_NAME = 5
-# One slip in five letters.
+SHORTEST_TYPO = 4
+# One slip in five letters of a letter's name.
 TYPO_LIKENESS = 0.8
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 # A word keeps its inner hyphens and apostrophes.
@@ -32,6 +33,10 @@ def expand(template: str) -> list[Pattern]:
         filled = (template[: choice.start()] + option + template[choice.end() :] for option in options)
         return list(dict.fromkeys(pattern for text in filled for pattern in expand(text)))
     return [tuple(template.split())]
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.lower().replace("’", "'"))
 
 
 class Grammar:
@@ -51,6 +56,7 @@ class Grammar:
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
         self._hedges = tuple(f" {fold(hedge)}" for hedge in data["hedges"])
         self._small = set(data["small_words"].split())
+        self._cards_too = set(data["small_cards"].split())
         self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
         self._letters = {squash(name): letter for letter, names in data["letters"].items() for name in [letter, *names]}
         self._numbers = {squash(name): number for number, names in self.numbers.items() for name in names}
@@ -72,12 +78,15 @@ class Grammar:
 
     def spellings(self, card: str) -> list[str]:
         """The ways to name a card, the plain one first."""
-        name = " ".join(_WORD.findall(card.lower()))
+        name = " ".join(words_of(card))
         forms = [name, *(name.removesuffix(end) + plural for end, plural in self._plurals if name.endswith(end))]
         return [article + form for form in forms for article in self._articles]
 
     def hedged(self, talk: str) -> bool:
         return f" {fold(talk)}".endswith(self._hedges)
+
+    def filler(self, text: str) -> bool:
+        return set(fold(text).split()) <= set(fold(" ".join(self.before)).split())
 
     def everyday(self, word: str, number: Number | None = None) -> bool:
         """Whether this, unmarked, is far likelier to be talk than a clue."""
@@ -85,8 +94,8 @@ class Grammar:
         return word in stock or word in self._small or ("'" in word and word.split("'")[-1] in self._small)
 
     def parse(self, text: str, moment: Moment, typed: bool = False) -> Phrase | None:
-        """Return what the whole of `text` means. Typed text may have a slip in a card's name."""
-        words = _WORD.findall(text[:1000].lower().replace("’", "'"))
+        """Return what the whole of `text` means. Typed text may name a card by its label, as in B3."""
+        words = words_of(text[:1000])
         if len(words) > MAX_WORDS or len(text) > 1000:
             return None
         for intents in (moment.fitting, moment.misplaced):
@@ -95,11 +104,26 @@ class Grammar:
                     reader = _Reader(self, core, self._names(moment.cards), typed)
                     for pattern in self._folded[intent]:
                         for phrase in reader.match(pattern, 0, Phrase(intent)):
-                            if intent is not Intent.CLUE or self._sounds_like_a_clue(phrase):
+                            if self._plausible(phrase):
                                 return replace(phrase, spelled=True) if typed and phrase.words else phrase
         return None
 
-    def _sounds_like_a_clue(self, phrase: Phrase) -> bool:
+    def with_card_mended(self, text: str, moment: Moment) -> Phrase | None:
+        """What `text` would mean if its last word is a card's name with one slip."""
+        *start, last = words_of(text[:1000]) or [""]
+        near = process.extract(squash(last), self._names(moment.cards).keys(), scorer=OSA.distance, score_cutoff=1)
+        cards = {self._names(moment.cards)[name] for name, _, _ in near}
+        if len(cards) != 1 or len(last) < SHORTEST_TYPO:
+            return None
+        phrase = self.parse(" ".join([*start, moment.cards[cards.pop()]]), moment, typed=True)
+        return phrase if phrase and phrase.cards and phrase.intent is not Intent.POINT else None
+
+    def _plausible(self, phrase: Phrase) -> bool:
+        """Whether an unmarked clue or a list of cards is more than small talk."""
+        if phrase.intent is Intent.CARDS:
+            return not any(self.everyday(word) for word in phrase.words if word not in self._cards_too)
+        if phrase.intent is not Intent.CLUE:
+            return True
         words = phrase.word.split()
         if len(words) == 1:
             return not self.everyday(words[0], phrase.number)

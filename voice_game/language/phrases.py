@@ -46,6 +46,8 @@ class Intent(StrEnum):
     POINT = auto()
     # "No, wave", as an answer to a read-back.
     POINT_INSTEAD = auto()
+    # "Row two", as an answer to a choice between two cards.
+    ROW = auto()
     MEND = auto()
     NUMBER = auto()
     SPELL = auto()
@@ -55,6 +57,12 @@ class Intent(StrEnum):
     CLUE = auto()
     # Real cards, read aloud.
     CARDS = auto()
+
+
+TOUCHES = frozenset({Intent.TOUCH, Intent.TOUCH_TWO, Intent.TOUCH_INSTEAD})
+CLUES = frozenset({Intent.CLUE, Intent.NAMED_CLUE})
+# Phrases with a word from outside the table.
+OPEN_ENDED = frozenset({Intent.CLUE, Intent.CARDS})
 
 
 @dataclass(frozen=True)
@@ -85,3 +93,20 @@ class Moment:
     @property
     def intents(self) -> frozenset[Intent]:
         return self.fitting | self.misplaced
+
+
+@dataclass(frozen=True)
+class Heard:
+    text: str = ""
+    # The phrases that it may have been, likeliest first. Empty for talk.
+    readings: tuple[Phrase, ...] = ()
+    # Sure enough of the first reading to act on it. Otherwise the referee asks.
+    sure: bool = False
+    # The first two readings name different cards, and are too close to call.
+    close: bool = False
+    # When the speech ended.
+    ends: float = 0.0
+    # A clatter or a murmur, which changes nothing.
+    noise: bool = False
+    # More speech has begun since.
+    more: bool = False

@@ -1,0 +1,215 @@
+"""Who has the floor: waiting for people to finish, and pausing in a long speech."""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import replace
+
+from voice_game.dialogue.signals import (
+    Chime,
+    Effect,
+    Finished,
+    Glimpse,
+    Hush,
+    Input,
+    Objection,
+    Say,
+    Timer,
+    Typed,
+    Voices,
+)
+from voice_game.language.phrases import TOUCHES, Heard, Intent, Moment
+from voice_game.status import Tap
+
+# Seconds of silence after which a phrase is the whole of what someone had to say. Longer is safer, and slower.
+SETTLE = 0.6
+SETTLES = {Intent.NO: 0.45, Intent.YES: 0.5, Intent.TOUCH_WHAT: 1.6, Intent.CLUE_WORD: 2.2, Intent.SPELL: 1.2}
+# Between the sentences of a long speech, to hear "stop".
+BREATH = 0.7
+# How long talk can hold up what the referee is about to do.
+LONGEST_HOLD = 3.0
+# A second tick so soon after the first would be for the same phrase.
+ONE_TICK = 0.6
+TICKED = frozenset(
+    {*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL, Intent.ALLOW} | {Intent.CLUE, Intent.NAMED_CLUE, Intent.COVER}
+)
+
+
+class Floor(ABC):
+    """The turn-taking that every dialogue shares. Subclasses see only whole, settled utterances."""
+
+    def __init__(self) -> None:
+        self.now = 0.0
+        self.speaking = False
+        # Since when people have held the floor, if they do.
+        self.voices: float | None = None
+        self.caption = ""
+        self.last_said: Sequence[str] = ()
+        self._effects: list[Effect] = []
+        self._settling: Heard | None = None
+        self._speech: deque[str] = deque()
+        self._breath_ends = self._ticked = -ONE_TICK
+
+    @property
+    @abstractmethod
+    def moment(self) -> Moment: ...
+
+    @property
+    @abstractmethod
+    def hints(self) -> tuple[str, ...]:
+        """Examples of what can be said now."""
+
+    @abstractmethod
+    def read(self, text: str) -> Heard:
+        """What a typed line means."""
+
+    def takes(self, text: str) -> bool:
+        """Whether a typed line should be taken now, or wait its turn."""
+        return not self.speaking
+
+    @abstractmethod
+    def understood(self, heard: Heard) -> None: ...
+
+    @abstractmethod
+    def tapped(self, tap: Tap) -> None: ...
+
+    def talk(self) -> None:  # noqa: B027
+        """People said something that was not for the referee."""
+
+    def objection(self) -> None:  # noqa: B027
+        pass
+
+    def finished(self) -> None:  # noqa: B027
+        pass
+
+    def timer(self) -> None:  # noqa: B027
+        pass
+
+    def deadlines(self) -> list[float]:
+        return []
+
+    @property
+    def quiet(self) -> bool:
+        return not self.speaking and self.voices is None and self._settling is None
+
+    @property
+    def busy(self) -> bool:
+        """Whether the referee will go on by itself if nobody says anything."""
+        return self.speaking or bool(self._speech) or self._settling is not None
+
+    @property
+    def unsettled(self) -> bool:
+        """Whether it is busy, or something could still be called off."""
+        return self.busy
+
+    @property
+    def interruptible(self) -> bool:
+        return not self.busy
+
+    @property
+    def deadline(self) -> float | None:
+        """When to send the next `Timer`."""
+        own = [self._settles] if self._settling else [self._goes_on] if self._speech and not self.speaking else []
+        return min([*own, *self.deadlines()], default=None)
+
+    def step(self, signal: Input, now: float) -> list[Effect]:
+        self.now = now
+        match signal:
+            case Voices():
+                self.voices = now if self.voices is None else self.voices
+            case Glimpse(heard):
+                self._tick(heard)
+            case Heard():
+                self._heard(signal)
+            case Objection():
+                self.objection()
+            case Finished():
+                self.speaking, self._breath_ends = False, now + BREATH
+                self.finished()
+            case Timer():
+                self._timer()
+            case Typed(text):
+                self.caption = text[:200]
+                self._settled(self.read(text))
+            case Tap():
+                self._speech.clear()
+                self._settling = None
+                self.tapped(signal)
+        return self.effects()
+
+    def effects(self) -> list[Effect]:
+        effects, self._effects = self._effects, []
+        return effects
+
+    def do(self, effect: Effect) -> None:
+        self._effects.append(effect)
+
+    def say(self, *sentences: str, chime: str = "") -> None:
+        self.last_said = [" ".join(filter(None, sentences))]
+        self._utter(self.last_said[0], chime)
+
+    def lecture(self, sentences: Sequence[str]) -> None:
+        self._speech, self.last_said = deque(sentences[1:]), sentences
+        self._utter(sentences[0])
+
+    def hush(self) -> None:
+        if self.speaking:
+            self.do(Hush())
+
+    def _utter(self, text: str, chime: str = "") -> None:
+        self.speaking, self.voices, self._settling = True, None, None
+        self.do(Say(text, chime))
+
+    @property
+    def _settles(self) -> float:
+        assert self._settling
+        silence = SETTLES.get(self._settling.readings[0].intent, SETTLE)
+        return self._settling.ends + silence + (0 if self.voices is None else LONGEST_HOLD)
+
+    @property
+    def _goes_on(self) -> float:
+        return self._breath_ends if self.voices is None else self.voices + LONGEST_HOLD
+
+    def _heard(self, heard: Heard) -> None:
+        if not heard.more:
+            self.voices = None
+        if heard.noise:
+            return
+        self.caption = heard.text
+        self._settling = heard if heard.readings else None
+        if heard.readings:
+            self._tick(heard)
+        else:
+            self.talk()
+
+    def _tick(self, heard: Heard) -> None:
+        fresh = heard.ends - self._ticked > ONE_TICK
+        if fresh and heard.readings and not heard.more and heard.readings[0].intent in TICKED & self.moment.fitting:
+            self._ticked = heard.ends
+            self.do(Chime("tick"))
+
+    def _timer(self) -> None:
+        if self._settling and self.now >= self._settles:
+            if self.voices is None:
+                self._settled(self._settling)
+            else:
+                # The talk that followed has not ended: ask about a touch, and forget anything else.
+                touch = self._settling.readings[0].intent in TOUCHES
+                self._settled(replace(self._settling, sure=False) if touch else Heard())
+        elif self._speech and not self.speaking and self._settling is None and self.now >= self._goes_on:
+            self._utter(self._speech.popleft())
+        self.timer()
+
+    def _settled(self, heard: Heard) -> None:
+        self._settling = None
+        if not heard.readings:
+            self.talk()
+            return
+        lecturing = bool(self._speech)
+        self._speech.clear()
+        if not (lecturing and heard.readings[0].intent is Intent.NO):
+            self.understood(heard)
+
+    @property
+    def lecturing(self) -> bool:
+        return bool(self._speech)

@@ -1,0 +1,82 @@
+"""The referee's ear: blocks of sound go in, and signals for the dialogue come out."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future
+from dataclasses import dataclass, replace
+
+from voice_game.audio import Samples
+from voice_game.dialogue.signals import Glimpse, Input, Objection, Voices
+from voice_game.hearing.echo import Echo
+from voice_game.hearing.listener import Listener
+from voice_game.hearing.segmenter import End, Fragment, Lull, Onset, Segmenter
+from voice_game.hearing.vad import Vad
+from voice_game.language.phrases import Heard, Moment
+
+# Seconds after which speech is too old to act on.
+STALE = 3.0
+# Runs a piece of work: at once in a replay, and on the hearing thread in live play.
+Submit = Callable[[Callable[[], Heard]], Future[Heard]]
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Its name is that of the announcement that explains it."""
+
+    name: str
+
+
+@dataclass(frozen=True)
+class _Job:
+    fragment: Fragment
+    final: bool
+    result: Future[Heard]
+
+
+class Ear:
+    def __init__(self, echo: Echo, submit: Submit, keep: Callable[[Fragment], None] | None = None) -> None:
+        # None until the models have loaded.
+        self.listener: Listener | None = None
+        self._echo, self._submit, self._keep = echo, submit, keep
+        self._segmenter = Segmenter(Vad())
+        self._jobs: deque[_Job] = deque()
+
+    def feed(self, block: Samples, ends: float, deaf: bool, moment: Callable[[], Moment]) -> Input | None:
+        if deaf:
+            self.interrupt()
+            return Objection() if self._echo.hear(block, ends) else None
+        cue, listener = self._segmenter.feed(block, ends), self.listener
+        if cue is None or listener is None:
+            return None
+        if isinstance(cue, Onset):
+            return Voices()
+        fragment, now = cue.fragment, moment()
+        if isinstance(cue, End):
+            self._jobs.append(_Job(fragment, True, self._submit(lambda: listener.hear(fragment, now))))
+            if self._keep:
+                self._keep(fragment)
+        elif isinstance(cue, Lull) and not any(job.final for job in self._jobs):
+            for job in self._jobs:
+                job.result.cancel()
+            self._jobs = deque([_Job(fragment, False, self._submit(lambda: listener.glimpse(fragment, now)))])
+        return None
+
+    def interrupt(self) -> None:
+        """Forget all speech that has not been understood yet."""
+        self._segmenter.interrupt()
+        while self._jobs:
+            self._jobs.pop().result.cancel()
+
+    def results(self, now: float) -> Iterator[Input | Fault]:
+        while self._jobs and (self._jobs[0].result.done() or now - self._jobs[0].fragment.ends > STALE):
+            job = self._jobs.popleft()
+            late = now - job.fragment.ends > STALE
+            job.result.cancel()
+            failed = late or job.result.exception() is not None
+            if job.final:
+                more = self._segmenter.open or bool(self._jobs)
+                yield replace(Heard(ends=job.fragment.ends) if failed else job.result.result(), more=more)
+                if failed:
+                    yield Fault("too_slow" if late else "hearing_failed")
+            elif not failed and self._segmenter.last_speech <= job.fragment.ends:
+                yield Glimpse(job.result.result())

@@ -1,0 +1,96 @@
+"""An evening of games: the deal with its key, the words already used, and the tally. Every move goes through here."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+
+from voice_game.dialogue.conversation import Language
+from voice_game.dialogue.signals import AskCover, AskTouch, Play
+from voice_game.rules.key import Deal
+from voice_game.rules.moves import CARDS, Entry, Mode, Team
+from voice_game.rules.table import Table
+from voice_game.saved import Saved
+from voice_game.settings import Settings
+from voice_game.words import dealing, lists
+from voice_game.words.deck import deck
+
+# These belong to the laptop and not to a game, so resuming does not bring them back.
+_NOT_RULES = {"engine", "models", "microphone", "voice", "rate", "volume", "port"}
+# Enough for any evening, and it keeps the saved game small.
+MOST_USED = 4000
+
+
+class Evening:
+    def __init__(
+        self, language: Language, settings: Settings, chance: random.Random, save: Callable[[Saved], None] | None = None
+    ) -> None:
+        self.language, self.settings = language, settings
+        self._chance, self._save = chance, save
+        self.deal: Deal | None = None
+        self.table: Table | None = None
+        # The wins before the game on the table, which an undo could still change.
+        self.tally: Counter[Team] = Counter()
+        self.used: list[str] = []
+        self.unsaved = False
+
+    @cached_property
+    def stock(self) -> lists.WordList:
+        """The words to deal from."""
+        pack, settings = self.language.pack, self.settings
+        if not settings.words:
+            return lists.WordList(deck(pack), [])
+        own = lists.read(Path(settings.words).expanduser(), pack, at_least=1 if settings.mix_words else CARDS)
+        return lists.WordList(list(dict.fromkeys(own.words + deck(pack))), own.notes) if settings.mix_words else own
+
+    def draw(self, words: Sequence[str] = ()) -> Deal:
+        """A new key, for these real cards or for fresh words."""
+        language = self.language
+        cards = words or dealing.draw(
+            self.stock.words, self.used, language.sounds, language.grammar.commands, self._chance
+        )
+        return Deal.drawn(cards, Mode(self.settings.mode), self._chance)
+
+    def put_away(self) -> None:
+        if self.table and self.table.winner:
+            self.tally[self.table.winner] += 1
+        self.deal = self.table = None
+
+    def begin(self, deal: Deal) -> Table:
+        self.put_away()
+        # A word dealt twice means that the deck has run out, and starts again.
+        self.used = [*([] if set(deal.words) & set(self.used) else self.used[-MOST_USED:]), *deal.words]
+        self.deal = deal
+        return self._lay(deal.table())
+
+    def resume(self, saved: Saved) -> Table:
+        self.deal, self.tally, self.used = saved.deal, Counter(saved.tally), list(saved.used)
+        return self._lay(saved.table())
+
+    def play(self, request: AskTouch | AskCover | Play) -> Table:
+        assert self.deal and self.table
+        entry: Entry
+        if isinstance(request, Play):
+            entry = request.entry
+        elif isinstance(request, AskTouch):
+            entry = self.deal.touch(request.card)
+        elif request.card is None:
+            entry = self.deal.cover_any(self.table, self._chance)
+        else:
+            entry = self.deal.cover(self.table, request.card)
+        return self._lay(self.table.after(entry))
+
+    def _lay(self, table: Table) -> Table:
+        """The game is on disk before anyone hears of it."""
+        assert self.deal
+        self.table = table
+        if self._save:
+            rules = {name: value for name, value in asdict(self.settings).items() if name not in _NOT_RULES}
+            try:
+                self._save(Saved(self.deal, table.log, rules, dict(self.tally), tuple(self.used)))
+                self.unsaved = False
+            except OSError:
+                self.unsaved = True
+        return table

@@ -1,0 +1,141 @@
+"""Understand a fragment of speech in the light of the ones just before it."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from voice_game.audio import RATE, Samples
+from voice_game.hearing.recogniser import Recogniser
+from voice_game.hearing.segmenter import Fragment
+from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
+
+# All in seconds. No phrase lasts longer than this.
+LONGEST_PHRASE = 5.0
+# The longest pause inside a phrase: "ocean... two".
+LONGEST_PAUSE = 2.5
+# The longest beginning that such a pause may follow.
+LONGEST_BEGINNING = 2.2
+# A move this soon after talk may be part of it, and becomes a question.
+AFTER_TALK = 1.5
+# A card's name this soon after talk is the end of that sentence.
+SAME_SENTENCE = 0.5
+# A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
+LEAST_VOICE = 0.06
+LEAST_RISE = 11.0
+# What may be picked out from the end of someone else's sentence.
+_AT_THE_END = frozenset({*TOUCHES, *CLUES, Intent.PASS})
+
+
+@dataclass(frozen=True)
+class _Before:
+    audio: Samples
+    seconds: float
+    heard: Heard
+    exchange: int
+    after_talk: bool
+
+
+class Listener:
+    def __init__(self, recogniser: Recogniser, grammar: Grammar) -> None:
+        self.recogniser, self._grammar = recogniser, grammar
+        self._before: _Before | None = None
+
+    def glimpse(self, fragment: Fragment, moment: Moment) -> Heard:
+        """A hurried first impression, which leaves no trace."""
+        if fragment.ends - fragment.starts > LONGEST_PHRASE or _faint(fragment):
+            return Heard()
+        before = self._recent(fragment)
+        if before and self._unfinished(before, fragment):
+            heard = self.recogniser.understand(_joined(before, fragment), moment, hurried=True)
+            if heard.readings:
+                return replace(heard, ends=fragment.ends)
+        if before and self._grammar.hedged(before.heard.text):
+            return Heard()
+        return replace(self.recogniser.understand(fragment.audio, moment, hurried=True), ends=fragment.ends)
+
+    def hear(self, fragment: Fragment, moment: Moment) -> Heard:
+        before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
+        heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
+        if _faint(fragment) and not heard.sure:
+            return Heard(noise=True, ends=fragment.ends)
+        after_talk = False
+        if before and (whole := self._continued(before, fragment, heard, moment)):
+            heard, after_talk = whole, before.after_talk
+            audio, seconds = _joined(before, fragment), seconds + before.seconds
+        elif before and self._was_talk(before, fragment):
+            heard, after_talk = self._unless_part_of_talk(heard, before, fragment), True
+        if not heard.readings and (ending := self._ending(fragment, heard, moment)):
+            heard, after_talk = ending, True
+        # To call something off is always safe.
+        if after_talk and heard.readings and heard.readings[0].intent is not Intent.NO:
+            heard = replace(heard, sure=False)
+        heard = replace(heard, ends=fragment.ends)
+        self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk)
+        return heard
+
+    def _understood(self, audio: Samples, moment: Moment) -> Heard:
+        return self.recogniser.understand(audio, moment, hurried=False)
+
+    def _recent(self, fragment: Fragment) -> _Before | None:
+        before = self._before
+        near = before and before.exchange == fragment.exchange and fragment.starts - before.heard.ends < LONGEST_PAUSE
+        return before if near else None
+
+    def _unfinished(self, before: _Before, fragment: Fragment) -> bool:
+        short = before.seconds < LONGEST_BEGINNING and before.seconds + fragment.ends - fragment.starts < LONGEST_PHRASE
+        return short and (bool(before.heard.readings) or not self._grammar.hedged(before.heard.text))
+
+    def _continued(self, before: _Before, fragment: Fragment, alone: Heard, moment: Moment) -> Heard | None:
+        """The two as one phrase, if that says more than the second does alone."""
+        if not self._unfinished(before, fragment):
+            return None
+        whole = self._understood(_joined(before, fragment), moment)
+        if not whole.readings or whole.readings[:1] in (alone.readings[:1], before.heard.readings[:1]):
+            return None
+        # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
+        first = before.heard.readings[0].intent if before.heard.readings else None
+        if whole.readings[0].intent in TOUCHES and first is not Intent.TOUCH_WHAT and first not in TOUCHES:
+            return replace(whole, sure=False)
+        return whole
+
+    def _was_talk(self, before: _Before, fragment: Fragment) -> bool:
+        gap = fragment.starts - before.heard.ends
+        if before.heard.readings:
+            return gap < SAME_SENTENCE
+        if self._grammar.hedged(before.heard.text):
+            return True
+        return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
+
+    def _unless_part_of_talk(self, heard: Heard, before: _Before, fragment: Fragment) -> Heard:
+        intent = heard.readings[0].intent if heard.readings else None
+        runs_on = intent not in _AT_THE_END and fragment.starts - before.heard.ends < SAME_SENTENCE
+        if intent is not Intent.NO and (runs_on or not heard.sure or self._grammar.hedged(before.heard.text)):
+            return Heard(heard.text)
+        return heard
+
+    def _ending(self, fragment: Fragment, whole: Heard, moment: Moment) -> Heard | None:
+        """A move said so soon after someone else's sentence that the two came as one fragment."""
+        pauses = [(gap, at) for at, gap in fragment.pauses if 0.6 < (len(fragment.audio) - at) / RATE < 2.5]
+        if not pauses:
+            return None
+        at = max(pauses)[1]
+        words = words_of(whole.text)
+        if words and not any(self._move(" ".join(words[n:]), moment) for n in range(2, len(words))):
+            return None
+        heard = self._understood(fragment.audio[at:], moment)
+        talk = " ".join(words[: -len(words_of(heard.text))])
+        return heard if heard.sure and self._move(heard.text, moment) and not self._grammar.hedged(talk) else None
+
+    def _move(self, text: str, moment: Moment) -> bool:
+        phrase = self._grammar.parse(text, moment)
+        return phrase is not None and phrase.intent in _AT_THE_END & moment.fitting
+
+
+def _faint(fragment: Fragment) -> bool:
+    return fragment.voiced < LEAST_VOICE or fragment.rise < LEAST_RISE
+
+
+def _joined(before: _Before, fragment: Fragment) -> Samples:
+    """Each keeps a margin of silence, and together those would be a longer pause than the models like."""
+    return np.concatenate([before.audio[: -RATE // 8], fragment.audio[RATE // 16 :]])

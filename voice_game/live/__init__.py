@@ -1,0 +1,1 @@
+"""Live play: the real clock, devices, screens and terminal around the referee."""

@@ -1,0 +1,68 @@
+"""The terminal: captions out, typed lines in, and the events file."""
+
+import contextlib
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Self
+
+from voice_game.errors import UserError
+from voice_game.rules.moves import CARDS, SIDE
+
+LONGEST_LINE = 4000
+
+
+class Terminal:
+    def __init__(self, events: Path | None) -> None:
+        try:
+            self._events = events.open("a", encoding="utf-8") if events else None
+        except OSError as error:
+            raise UserError(f"Cannot write the events to {events}: {error.strerror}. Name another file.") from None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with contextlib.suppress(OSError):
+            if self._events:
+                self._events.close()
+
+    def event(self, name: str, fields: Mapping[str, object]) -> None:
+        # A full disk must not end the game.
+        with contextlib.suppress(OSError):
+            if self._events:
+                print(json.dumps({"event": name, **fields}), file=self._events, flush=True)
+        if name == "say":
+            show(str(fields["text"]))
+        elif name == "deal" and isinstance(words := fields["words"], list):
+            show(grid(words))
+
+
+def grid(words: list[str]) -> str:
+    width = max(map(len, words)) + 2
+    return "\n".join("".join(w.upper().ljust(width) for w in words[n : n + SIDE]) for n in range(0, CARDS, SIDE))
+
+
+def show(text: str) -> None:
+    # Nor must a terminal that has gone away.
+    with contextlib.suppress(OSError, ValueError):
+        print(text, flush=True)
+
+
+def read_lines(take: Callable[[str], None]) -> None:
+    """Hand over each typed line from a thread. The game goes on when standard input closes."""
+
+    def read() -> None:
+        # A reader of its own: Python aborts at exit if a thread is waiting on sys.stdin.
+        with (
+            contextlib.suppress(OSError, ValueError),
+            os.fdopen(os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace") as lines,
+        ):
+            for line in lines:
+                take(line.strip()[:LONGEST_LINE])
+
+    if sys.stdin:
+        threading.Thread(target=read, name="typing", daemon=True).start()

@@ -1,0 +1,56 @@
+"""What the screens are told about the referee."""
+
+from dataclasses import replace
+
+from voice_game.dialogue import clues
+from voice_game.dialogue.game import GameDialogue
+from voice_game.dialogue.layout import LayoutDialogue
+from voice_game.referee import Referee
+from voice_game.status import Secrets, Status
+
+
+def status(referee: Referee) -> Status:
+    dialogue, evening = referee.dialogue, referee.evening
+    shown = Status(
+        pack=evening.language.pack,
+        settings=evening.settings,
+        stage="setup",
+        deal_number=referee.deal_number,
+        ear="speaking" if dialogue.speaking else "listening" if dialogue.voices is None else "hearing",
+        heard=dialogue.caption,
+        said=referee.said,
+        hints=dialogue.hints,
+        tally=dict(evening.tally),
+        notices=tuple(referee.warnings),
+    )
+    if isinstance(dialogue, LayoutDialogue):
+        return replace(shown, stage="layout", layout=tuple(dialogue.cards))
+    if not isinstance(dialogue, GameDialogue):
+        return shown
+    prompt, answers = dialogue.question
+    return replace(
+        shown,
+        stage="play",
+        table=dialogue.table,
+        marked=dialogue.marked,
+        prompt=prompt,
+        answers=answers,
+        beat=dialogue.beat,
+        hourglass=dialogue.hourglass.countdown,
+        tally=dialogue.tally,
+        ear="paused" if dialogue.paused else shown.ear,
+    )
+
+
+def secrets(referee: Referee) -> Secrets | None:
+    dialogue, deal = referee.dialogue, referee.evening.deal
+    return Secrets(deal.key, dialogue.note) if deal and isinstance(dialogue, GameDialogue) else None
+
+
+def check_clue(referee: Referee, word: str) -> tuple[str, str]:
+    """A spymaster's private check. It changes nothing, so any thread may ask."""
+    table = referee.evening.table
+    if table is None:
+        return "", ""
+    ruling = clues.rule(referee.evening.language.judge, table, word)
+    return ruling.verdict.value, clues.explanation(referee.script, word, ruling)
