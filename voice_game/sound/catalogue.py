@@ -85,7 +85,7 @@ def piper_model(pack: Pack, name: str) -> Path:
     from huggingface_hub import hf_hub_download
 
     try:
-        paths = [hf_hub_download(PIPER_REPOSITORY, file, revision=PIPER_REVISION) for file in files]
+        paths = [hf_hub_download(PIPER_REPOSITORY, file, revision=PIPER_REVISION, token=False) for file in files]
     # The client's errors share no base class, and all have the same cures.
     except Exception:
         if name not in piper_voices(pack):
