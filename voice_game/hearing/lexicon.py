@@ -24,7 +24,7 @@ SIZE = 60_000
 RARITY = 0.25
 COMMON = 3000
 # Clues are nearly always base forms.
-PLURAL = -1.0
+PLURAL = -3.5
 # A word outside the list wins only if the transcript is confident of it.
 UNKNOWN = -4.0
 # Two words that the house rules do not allow are more often one word misheard, or talk.
@@ -35,7 +35,7 @@ _WORD = re.compile(r"[^\W\d_]+")
 
 class Lexicon:
     def __init__(self, pack: Pack) -> None:
-        self._code, self._plurals = pack.code, pack.read("phrases")["plurals"]
+        self.pack, self._code, self._plurals = pack, pack.code, pack.read("phrases")["plurals"]
         self._recipe = f"{pack.code} {self._plurals} {Path(__file__).read_text(encoding='utf-8')}"
         words, priors = self._kept("words", self._listed)
         self._priors: dict[str, float] = dict(zip(words.tobytes().decode().split(), priors.tolist(), strict=True))

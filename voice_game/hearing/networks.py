@@ -34,10 +34,10 @@ class Network:
         special = self.tokenizer.token_to_id
         self.whisper = special("<|startoftranscript|>") is not None
         names = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]
-        self.prompt: Tokens = tuple(map(special, names)) if self.whisper else (special("<s>"),)
-        self.end: int = special("<|endoftext|>" if self.whisper else "</s>")
-        if None in self.prompt:
+        marks = [special(name) for name in ([*names, "<|endoftext|>"] if self.whisper else ["<s>", "</s>"])]
+        if None in marks:
             raise UserError(f'Whisper does not know the language "{language}". Use `--engine vosk`.')
+        *self.prompt, self.end = (mark for mark in marks if mark is not None)
 
     def tokens(self, words: Sequence[str]) -> list[list[int]]:
         """Each text as it is written after a space."""

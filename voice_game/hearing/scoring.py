@@ -1,8 +1,9 @@
 """The recogniser for Moonshine and Whisper: ask how likely each phrase is, and not only for a transcript."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,16 +15,20 @@ from voice_game.hearing.routes import Routes
 from voice_game.hearing.search import Beam, Transcript, search
 from voice_game.hearing.weighing import Candidate
 from voice_game.language.grammar import Grammar, words_of
-from voice_game.language.phrases import OPEN_ENDED, Heard, Moment, Phrase
+from voice_game.language.phrases import OPEN_ENDED, TOUCHES, Heard, Intent, Moment, Phrase
 from voice_game.text import squash
+from voice_game.words.sounds import Sounds
 
-WIDTH = 8
+NARROW, WIDTH = 4, 8
 # Clues come from a whole lexicon, and many of its words begin alike.
-WIDE = 16
+WIDE = 14
 # How many of one model's phrases the other is asked about.
 SHORTLIST = 5
+HOPEFUL = 14.0
 TOKENS_A_SECOND = 7
 LEVEL = 0.06
+# A phrase, or the words of talk.
+Meaning = Phrase | str
 
 
 @dataclass
@@ -33,32 +38,37 @@ class _Opinion:
     routes: Routes
     audio: Samples
     thorough: bool
-    scores: dict[Phrase | str, float] = field(default_factory=dict)
-    texts: dict[Phrase | str, str] = field(default_factory=dict)
+    scores: dict[Meaning, float] = field(default_factory=dict)
+    texts: dict[Meaning, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         self.network = self.routes.network
         self.listening = self.network.listen(self.audio, self.thorough)
         self.transcript = Transcript(self.network, 4 + TOKENS_A_SECOND * len(self.audio) // RATE)
 
-    def form(self, grammar: Grammar, moment: Moment, hurried: bool) -> None:
-        start = self.routes.phrases(moment.intents, moment.cards)
-        beam = Beam(self.network, start, WIDE if moment.fitting & OPEN_ENDED and not hurried else WIDTH)
-        search(self.listening, [beam], self.transcript)
-        found = beam.found | {self.transcript.tokens: self.transcript.score}
+    def form(self, moment: Moment, hurried: bool, meaning_of: Callable[[str], Meaning]) -> None:
+        # Each usual move has a beam of its own, or the many commands would crowd it out in noise.
+        usual = [group & moment.fitting for group in (TOUCHES, {Intent.POINT}, OPEN_ENDED)]
+        widths = dict(zip(map(frozenset, usual), (WIDTH, WIDTH, WIDTH if hurried else WIDE), strict=True))
+        widths[moment.intents.difference(*usual)] = NARROW
+        beams = [Beam(self.network, self.routes.phrases(k, moment.cards), width) for k, width in widths.items() if k]
+        search(self.listening, beams, self.transcript)
+        found = {tokens: score for beam in beams for tokens, score in beam.found.items()}
+        found[self.transcript.tokens] = self.transcript.score
         for tokens, score in sorted(found.items(), key=lambda item: -item[1]):
             text = _said_once(self.network.text(tokens))
-            meaning = grammar.parse(text, moment) or " ".join(words_of(text))
+            meaning = meaning_of(" ".join(words_of(text)))
             self.texts.setdefault(meaning, text)
             self.scores[meaning] = float(np.logaddexp(self.scores.get(meaning, -math.inf), score))
 
-    def shortlist(self) -> dict[Phrase | str, str]:
-        ranked = sorted(self.scores, key=self.scores.__getitem__, reverse=True)
-        phrases = [meaning for meaning in ranked if isinstance(meaning, Phrase)][:SHORTLIST]
-        talk = [meaning for meaning in ranked if isinstance(meaning, str) and meaning][:1]
-        return {meaning: self.texts[meaning] for meaning in phrases + talk}
+    def shortlist(self, prior: Callable[[Phrase], float]) -> dict[Meaning, str]:
+        phrases = sorted((m for m in self.scores if isinstance(m, Phrase)), key=lambda m: -self.scores[m] - prior(m))
+        talk = sorted((m for m in self.scores if isinstance(m, str) and m), key=lambda m: -self.scores[m])
+        best = max(self.scores.values())
+        hopeful = [m for m in phrases[:SHORTLIST] if self.scores[m] > best - HOPEFUL]
+        return {meaning: self.texts[meaning] for meaning in [*hopeful, *talk[:1]]}
 
-    def consider(self, texts: dict[Phrase | str, str]) -> None:
+    def consider(self, texts: dict[Meaning, str]) -> None:
         new = {meaning: text for meaning, text in texts.items() if meaning not in self.scores}
         beams = [Beam(self.network, self.routes.sentence(words_of(text)), 2, patient=True) for text in new.values()]
         search(self.listening, beams, self.transcript)
@@ -71,6 +81,7 @@ class ScoringRecogniser:
 
     def __init__(self, networks: Sequence[Network], grammar: Grammar, lexicon: Lexicon) -> None:
         self._networks, self._grammar, self._lexicon = networks, grammar, lexicon
+        self._sounds = Sounds(lexicon.pack)
         self.allow(())
 
     def allow(self, several_words: Sequence[str]) -> None:
@@ -85,30 +96,44 @@ class ScoringRecogniser:
 
     def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
         audio = (audio - audio.mean()) * np.float32(LEVEL / (audio.std() + 1e-9))
-        first, *others = self._routes
-        opinions = [_Opinion(first, audio, thorough=not hurried)]
-        opinions[0].form(self._grammar, moment, hurried)
-        candidates = self._candidates(opinions)
-        if others and not hurried and weighing.needs_second_opinion(candidates, moment):
-            opinions.append(_Opinion(others[0], audio, thorough=False))
-            opinions[1].form(self._grammar, moment, hurried)
-            candidates = self._candidates(opinions)
-        transcript = opinions[0].network.text(opinions[0].transcript.tokens)
+        transcript, candidates = self._evidence(audio, moment, hurried)
         return weighing.decide(transcript, candidates, moment)
 
-    def _candidates(self, opinions: Sequence[_Opinion]) -> list[Candidate]:
-        texts = {meaning: text for opinion in opinions[::-1] for meaning, text in opinion.shortlist().items()}
+    def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
+        meaning_of = cache(partial(self._meaning, moment=moment))
+        opinions: list[_Opinion] = []
+        for routes in self._routes:
+            opinions.append(_Opinion(routes, audio, thorough=not hurried and not opinions))
+            opinions[-1].form(moment, hurried, meaning_of)
+            candidates = self._candidates(opinions, moment)
+            if hurried or not weighing.needs_second_opinion(candidates, moment):
+                break
+        return _said_once(opinions[0].network.text(opinions[0].transcript.tokens)), candidates
+
+    def _meaning(self, text: str, moment: Moment) -> Meaning:
+        if phrase := self._grammar.parse(text, moment):
+            return phrase
+        # "Touch night" is the card KNIGHT.
+        start, _, last = text.rpartition(" ")
+        twins = (
+            self._grammar.parse(f"{start} {card}", moment) for card in moment.cards if self._sounds.same(last, card)
+        )
+        return next((phrase for phrase in twins if phrase and phrase.cards), text)
+
+    def _candidates(self, opinions: Sequence[_Opinion], moment: Moment) -> list[Candidate]:
+        texts: dict[Meaning, str] = {}
+        for opinion in opinions[::-1]:
+            texts |= opinion.shortlist(lambda phrase: self._prior(phrase) + weighing.prior(phrase.intent, moment))
         for opinion in opinions:
             opinion.consider(texts)
-        return [
-            Candidate(
-                phrase=meaning if isinstance(meaning, Phrase) else None,
-                text=text,
-                scores=tuple(opinion.scores[meaning] for opinion in opinions),
-                prior=self._prior(meaning) if isinstance(meaning, Phrase) else 0.0,
-            )
-            for meaning, text in texts.items()
-        ]
+        candidates = []
+        for meaning, text in texts.items():
+            scores = tuple(opinion.scores[meaning] for opinion in opinions)
+            if isinstance(meaning, Phrase):
+                candidates.append(Candidate(meaning, text, scores, self._prior(meaning)))
+            else:
+                candidates.append(Candidate(None, text, scores, hedged=self._grammar.doubts(text)))
+        return candidates
 
     def _prior(self, phrase: Phrase) -> float:
         words = () if phrase.spelled else phrase.words

@@ -1,5 +1,6 @@
 """Beam search through the phrases that fit, token by token, beside an unrestricted transcript."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -11,10 +12,12 @@ from voice_game.audio import Samples
 from voice_game.hearing.networks import Listening, Network, Tokens
 
 # A hypothesis this far (in nats) behind the best finished one in its beam cannot matter.
-HOPELESS = 9.0
+HOPELESS = 10.0
 # Nor can one this far behind the unrestricted transcript.
-TALK = 22.0
+TALK = 17.0
+VARIANTS = 2
 MARKS = (",", ".", "?", "!", "...")
+_UNMARKED = str.maketrans("", "", "".join(MARKS))
 _NONE = -1
 
 
@@ -96,7 +99,7 @@ class Beam:
         self.found: dict[Tokens, float] = {}
         self._width, self._patient, self._end = width, patient, network.end
         self._marks = [token for mark in MARKS if (token := network.tokenizer.token_to_id(mark)) is not None]
-        self._best = -np.inf
+        self._best, self._text = -np.inf, network.text
 
     def advance(self, following: Sequence[Samples], floor: float) -> None:
         floor = max(self._best - HOPELESS, -np.inf if self._patient else floor)
@@ -132,8 +135,20 @@ class Beam:
                 for n in range(len(tokens)) if best is None else best.tolist():
                     deeper = _Place(junction, prior, vocabulary, bounds[n], bounds[n + 1], place.depth + 1)
                     grow(parent, int(tokens[n]), float(gains[n]), prior + float(hopes[n]), deeper)
-        kept = sorted(ranks, key=ranks.__getitem__, reverse=True)[: self._width]
-        self.live = [grown[tokens] for tokens in kept if ranks[tokens] > ranks[kept[0]] - HOPELESS - 3]
+        self.live = [grown[tokens] for tokens in self._kept(ranks)]
+
+    def _kept(self, ranks: dict[Tokens, float]) -> list[Tokens]:
+        """The best, without letting one wording fill the beam with its capitals and commas."""
+        kept: list[Tokens] = []
+        wordings: Counter[str] = Counter()
+        for tokens in sorted(ranks, key=ranks.__getitem__, reverse=True):
+            if len(kept) == self._width or (kept and ranks[tokens] < ranks[kept[0]] - HOPELESS):
+                break
+            wording = self._text(tokens).lower().translate(_UNMARKED)
+            wordings[wording] += 1
+            if wordings[wording] <= VARIANTS:
+                kept.append(tokens)
+        return kept
 
 
 class Transcript:

@@ -133,9 +133,9 @@ class Segmenter:
     def _first_sound(self) -> float:
         """Silero wakes late, so look back for where the sound began."""
         starts, gap = self._blocks[-1].ends, 0
-        for block in list(self._blocks)[:-20:-1]:
-            gap = 0 if block.speech or block.rise > 7 else gap + 1
-            if gap > 3:
+        for block in list(self._blocks)[:-32:-1]:
+            gap = 0 if block.speech or block.rise > 6.5 else gap + 1
+            if gap > 4:
                 break
             starts = starts if gap else block.ends
         return starts - BLOCK_SECONDS

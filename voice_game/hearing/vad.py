@@ -2,6 +2,7 @@
 
 import platform
 import sys
+from collections.abc import Callable
 
 import numpy as np
 
@@ -12,6 +13,9 @@ BLOCK_SECONDS = BLOCK / RATE
 
 
 class Vad:
+    reset: Callable[[], None]
+    _process: Callable[[Samples], float]
+
     def __init__(self) -> None:
         # The same model either way. The first build is over ten times quicker, but has no wheels for Linux on Arm.
         if sys.platform != "linux" or platform.machine() == "x86_64":

@@ -1,12 +1,66 @@
-"""Decide, from the models' scores, whether an utterance was a phrase or talk. All figures are in nats."""
+"""Decide, from the models' scores, whether an utterance was a phrase or talk.
+
+All figures are in nats. A phrase's *margin* is its score less that of the best unrestricted transcript.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import fmean
+from typing import NamedTuple
 
-from voice_game.language.phrases import Heard, Moment, Phrase
+from rapidfuzz import fuzz
+
+from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment, Phrase
+from voice_game.text import fold
 
 IMPOSSIBLE = -60.0
+# The first model's share of a score.
+FIRST = 0.6
+# Either model now and then dismisses the truth altogether, so it can only pull a score down by so much.
+DISSENT = 8.0
+
+
+class Bar(NamedTuple):
+    """What a kind of phrase must reach. Lower bars understand more people, and take more talk for moves."""
+
+    # The margin for taking it at all, and for acting on it without a question.
+    heard: float
+    sure: float
+    # The least score, since in noise the transcript is poor too and a margin alone says little.
+    score: float
+
+
+TOUCH = Bar(heard=-5.0, sure=-3.0, score=-13.0)
+POINT = Bar(heard=-4.0, sure=-2.0, score=-10.5)
+CLUE = Bar(heard=-3.5, sure=-2.5, score=-12.0)
+ANSWER = Bar(heard=-3.0, sure=-1.0, score=-7.0)
+# Calling something off is safe.
+REFUSAL = Bar(heard=-4.0, sure=-4.0, score=-9.0)
+ENDS_TURN = Bar(heard=-3.0, sure=-2.0, score=-9.0)
+COMMAND = Bar(heard=-1.5, sure=-1.0, score=-7.0)
+MISPLACED = Bar(heard=1.0, sure=1.0, score=-4.0)
+CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
+BARS = {
+    **dict.fromkeys([*TOUCHES, Intent.COVER], TOUCH),
+    **dict.fromkeys([*CLUES, Intent.MEND, Intent.SPELL], CLUE),
+    **dict.fromkeys([Intent.PASS, Intent.FOUL], ENDS_TURN),
+    Intent.POINT: POINT,
+    Intent.NO: REFUSAL,
+    Intent.CARDS: CARDS,
+}
+# How much likelier or rarer each kind of phrase is than the usual move, when it fits.
+PRIORS = {
+    **dict.fromkeys([Intent.TOUCH, Intent.POINT, Intent.CLUE, Intent.PASS, Intent.CARDS], 0.0),
+    Intent.NAMED_CLUE: 0.0,
+    Intent.TOUCH_WHAT: -4.0,
+}
+RARE, EXPECTED = -2.0, 1.0
+# A transcript this like a phrase of several words (in per cent) is that phrase misheard, and counts for less.
+NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
+# Two cards closer than this are a close call.
+CLOSE = 2.5
+# With a lead this long over everything else, a second opinion would change nothing.
+BEYOND_DOUBT = 5.0
+PLAINLY_TALK = -11.0
 
 
 @dataclass(frozen=True)
@@ -16,16 +70,93 @@ class Candidate:
     text: str
     # The log-probability by each model that was asked.
     scores: tuple[float, ...]
-    prior: float
+    # From its words, and from any article or plural on a card.
+    prior: float = 0.0
+    # It holds a word such as "don't" or "should".
+    hedged: bool = False
 
     @property
     def score(self) -> float:
-        return fmean(self.scores)
+        least = max(self.scores) - DISSENT
+        return FIRST * max(self.scores[0], least) + (1 - FIRST) * max(self.scores[-1], least)
+
+
+def prior(intent: Intent, moment: Moment) -> float:
+    return EXPECTED if intent in moment.asked else PRIORS.get(intent, RARE) if intent in moment.fitting else RARE
 
 
 def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment) -> bool:
-    return True
+    ranked = _ranked(candidates, moment)
+    if not ranked or _margin(ranked[0][0], candidates) < PLAINLY_TALK:
+        return False
+    (best, phrase), *rest = ranked
+    if phrase.intent in (*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL):
+        return True
+    lead = _rank(best, moment) - max((_rank(other, moment) for other, _ in rest), default=IMPOSSIBLE)
+    return best.score < -1.5 or min(lead, _margin(best, candidates)) < BEYOND_DOUBT
 
 
 def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment) -> Heard:
-    return Heard(transcript)
+    ranked = _ranked(candidates, moment)
+    # "Touch" alone scores well on any touch whose card is unclear, so it stands only if no card does.
+    whole = [(c, phrase) for c, phrase in ranked if phrase.intent is not Intent.TOUCH_WHAT]
+    if whole and whole[0] != ranked[0] and whole[0][1].intent in TOUCHES and _clears(whole[0][0], candidates, moment):
+        ranked = whole
+    if not ranked or not _clears(ranked[0][0], candidates, moment):
+        return Heard(transcript)
+    (best, phrase), *rest = ranked
+    sure = _margin(best, candidates) >= _bar(phrase, moment).sure and not _doubted(best, candidates)
+    rivals = [other for c, other in rest if _rank(best, moment) - _rank(c, moment) < CLOSE]
+    cards = [other for other in rivals if phrase.cards and other.intent is phrase.intent]
+    # A rival that calls for another action altogether: "no" against "yeah", a card against "pass".
+    opposed = any(_action(other) != _action(phrase) for other in rivals if other.intent is not Intent.TOUCH_WHAT)
+    readings = dict.fromkeys([phrase, *cards, *(other for _, other in rest)])
+    sure = phrase.intent is Intent.NO or (sure and not opposed and not cards)
+    return Heard(best.text, tuple(readings), sure, close=bool(cards))
+
+
+def _action(phrase: Phrase) -> Intent:
+    return Intent.CLUE if phrase.intent in CLUES else phrase.intent
+
+
+def _ranked(candidates: Sequence[Candidate], moment: Moment) -> list[tuple[Candidate, Phrase]]:
+    return sorted(((c, c.phrase) for c in candidates if c.phrase), key=lambda pair: -_rank(pair[0], moment))
+
+
+def _rank(candidate: Candidate, moment: Moment) -> float:
+    assert candidate.phrase
+    return candidate.score + candidate.prior + prior(candidate.phrase.intent, moment)
+
+
+def _bar(phrase: Phrase, moment: Moment) -> Bar:
+    if phrase.intent not in moment.fitting:
+        return MISPLACED
+    return BARS.get(phrase.intent, ANSWER if phrase.intent in moment.asked else COMMAND)
+
+
+def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Moment) -> bool:
+    assert candidate.phrase
+    bar = _bar(candidate.phrase, moment)
+    hedges = [other.score for other in candidates if other.hedged and not other.phrase]
+    if candidate.phrase.intent in (*TOUCHES, Intent.PASS) and candidate.score < max(hedges, default=IMPOSSIBLE) - 1:
+        return False
+    return candidate.score >= bar.score and _margin(candidate, candidates) >= bar.heard
+
+
+def _margin(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
+    talk = [other.score - NEAR_MISS_DISCOUNT * _near_miss(candidate, other) for other in candidates if not other.phrase]
+    return candidate.score - max(talk, default=IMPOSSIBLE)
+
+
+def _near_miss(candidate: Candidate, talk: Candidate) -> bool:
+    meant, said = fold(candidate.text), fold(talk.text)
+    # Any talk is near some clue, since a clue can be any word.
+    closed = candidate.phrase is not None and not candidate.phrase.words
+    no_longer = 0 < meant.count(" ") >= said.count(" ")
+    return closed and no_longer and not talk.hedged and fuzz.ratio(meant, said) >= NEAR_MISS
+
+
+def _doubted(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """Whether either model, by itself, would rather believe "don't touch it" or "should we touch it"."""
+    hedges = (other for other in candidates if other.hedged and not other.phrase)
+    return any(theirs > ours for other in hedges for theirs, ours in zip(other.scores, candidate.scores, strict=True))

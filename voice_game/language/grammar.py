@@ -54,7 +54,8 @@ class Grammar:
             templates = [_with_rules(template, data["rules"]) for template in data["intents"][intent]]
             self.patterns[intent] = [pattern for template in templates for pattern in expand(template)]
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
-        self._hedges = tuple(f" {fold(hedge)}" for hedge in data["hedges"])
+        self._doubts = tuple(f" {fold(doubt)}" for doubt in data["doubts"])
+        self._hedges = self._doubts + tuple(f" {fold(hedge)}" for hedge in data["hedges"])
         self._small = set(data["small_words"].split())
         self._cards_too = set(data["small_cards"].split())
         self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
@@ -84,6 +85,9 @@ class Grammar:
 
     def hedged(self, talk: str) -> bool:
         return f" {fold(talk)}".endswith(self._hedges)
+
+    def doubts(self, talk: str) -> bool:
+        return any(f"{doubt} " in f" {fold(talk)} " for doubt in self._doubts)
 
     def filler(self, text: str) -> bool:
         return set(fold(text).split()) <= set(fold(" ".join(self.before)).split())
