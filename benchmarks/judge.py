@@ -48,9 +48,10 @@ def measure(language: str, pairs: list[dict[str, str]]) -> None:
     cards = list(dict.fromkeys(pair["card"] for pair in pairs))[:BOARD]
     times = []
     for pair in pairs:
-        start = time.perf_counter()
+        # Processor time, so that other programs do not count.
+        start = time.thread_time()
         judge.rule(pair["clue"], cards)
-        times.append(1000 * (time.perf_counter() - start))
+        times.append(1000 * (time.thread_time() - start))
     median, worst = statistics.median(times), max(times)
     print(f"  a clue against {len(cards)} cards: first {times[0]:.1f} ms, median {median:.2f} ms, worst {worst:.1f} ms")
 

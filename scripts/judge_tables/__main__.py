@@ -7,8 +7,8 @@ import re
 from pathlib import Path
 
 from scripts.judge_tables import english, french
-from scripts.judge_tables.linker import Linker, plain
-from scripts.judge_tables.source import Source
+from scripts.judge_tables.linker import Linker
+from scripts.judge_tables.source import Source, plain
 from voice_game.judge.dictionary import PHRASES, TABLE, Entry, Kind
 from voice_game.language.pack import Pack, find
 from voice_game.text import squash
@@ -19,6 +19,8 @@ RAREST_SEEN = 1e-7
 # Each costs the recogniser time, and is one more thing to mishear.
 MAX_COMPOUNDS, MAX_NAMES = 5500, 2500
 MAX_PHRASE_WORDS = 4
+# Uses past this many tell no more about how well a phrase is known.
+AMPLE = 30
 
 
 def main() -> None:
@@ -37,7 +39,7 @@ def write(source: Source, pack: Pack) -> None:
     for word, frequency in linker.frequencies.items():
         if frequency >= RAREST_SEEN and word.isalpha() and plain(word) not in known:
             source.kinds[word] = Kind.SEEN
-    phrases = _ranked(source, linker, [name.strip() for name in options["names"].split(",")])
+    phrases = _ranked(source, linker, [name.strip() for name in options["phrases"].split(",")])
     entries = {Entry(word, kind, tuple(linker.links(word))) for word, kind in source.kinds.items()}
     entries |= {Entry(phrase.lower(), Kind.NAME if phrase[0].isupper() else Kind.WORD) for phrase in phrases}
     ordered = sorted(entries, key=lambda e: (squash(e.word), -linker.frequencies.get(e.word, 0), e.word, e.kind))
@@ -51,14 +53,23 @@ def write(source: Source, pack: Pack) -> None:
     print(f"{pack.name}: {len(entries)} entries, {len(kept)} clues of several words")
 
 
-def _ranked(source: Source, linker: Linker, names: list[str]) -> list[str]:
-    """No list gives the frequency of phrases: their uses in the dictionary and their rarest word stand in for it."""
+def _ranked(source: Source, linker: Linker, famous: list[str]) -> list[str]:
+    """No list gives a phrase's frequency. It shows in its use in definitions, and in being written as one word."""
     scores = {}
-    for phrase, count in (source.phrases | dict.fromkeys(names, 30)).items():
+    for phrase, count in (source.phrases | dict.fromkeys(famous, AMPLE)).items():
         words = re.split("[ '-]", phrase.lower())
         rarest = min(linker.frequencies.get(word, 0) for word in words)
-        if 1 < len(words) <= MAX_PHRASE_WORDS and all(map(str.isalpha, words)) and rarest >= RAREST_SEEN:
-            scores[phrase] = 3 * math.log1p(count) + math.log(min(rarest, 3e-5))
+        spelled_out = all(map(str.isalpha, words)) and max(map(len, words)) > 1
+        if 1 < len(words) <= MAX_PHRASE_WORDS and spelled_out and rarest >= RAREST_SEEN:
+            joined = "".join(words)
+            # After a short prefix, a hyphen is only an odd way to write one word.
+            if len(words[0]) == 2 and "-" in phrase and source.kinds.get(joined) is Kind.WORD and not count:
+                continue
+            closed = min(linker.frequencies.get(joined, 0) / 1e-8, AMPLE)
+            known = 3 * (phrase in famous) + 1.5 * (phrase in source.things)
+            scores[phrase] = (
+                known + 2 * math.log1p(min(count, AMPLE)) + 2 * math.log1p(closed) + math.log(min(rarest, 3e-5))
+            )
     return sorted(scores, key=lambda phrase: (-scores[phrase], phrase))
 
 

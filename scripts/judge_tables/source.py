@@ -4,9 +4,19 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from voice_game.judge.dictionary import Kind
+from voice_game.text import fold
+
+# Shorter words turn up inside others by chance far more often.
+LONG = 4
+
+plain = cache(fold)
 
 
 @dataclass(frozen=True)
@@ -27,8 +37,17 @@ class Source:
     senses: dict[str, list[Sense]] = field(default_factory=lambda: defaultdict(list))
     # Form, then lemma, then whether the form is mostly used as that and not as a word of its own.
     lemmas: dict[str, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
-    # Points that lists of derivations give to a pair of words.
-    listed: Counter[frozenset[str]] = field(default_factory=Counter)
+    # Points that lists of derivations give to a word, then a possible base.
+    listed: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # Those of them where the link leaves a main sense of the word.
+    attested: set[tuple[str, str]] = field(default_factory=set)
+    # Parts of speech, by the letters that judge.toml uses.
+    classes: dict[str, set[str]] = field(default_factory=dict)
+    # Articles, pronouns and the like: nothing is made from them.
+    grammatical: set[str] = field(default_factory=set)
+    # Nouns for objects, animals, plants and food.
+    things: set[str] = field(default_factory=set)
+    vectors: dict[str, NDArray[np.float32]] = field(default_factory=dict)
     # Words that share a meaning closely enough to be two spellings of one word.
     twins: set[frozenset[str]] = field(default_factory=set)
     # Phonemes, with a digit for stress after each vowel where the language has it.
@@ -37,10 +56,15 @@ class Source:
     phrases: dict[str, int] = field(default_factory=dict)
 
 
-def morphynet(path: Path) -> set[frozenset[str]]:
-    """The pairs of a word and its base."""
+def morphynet(path: Path) -> set[tuple[str, str]]:
     words = json.loads(path.read_text(encoding="utf-8"))
-    return {frozenset((word.lower(), base.lower())) for word in words for base in words[word]["derived_from"]}
+    return both_ways((word, base) for word in words for base in words[word]["derived_from"])
+
+
+def both_ways(pairs: Iterable[tuple[str, str]]) -> set[tuple[str, str]]:
+    """Sources disagree on which of two words came first, and the judge does not care."""
+    spelled = {(word.lower().replace("œ", "oe"), base.lower().replace("œ", "oe")) for word, base in pairs}
+    return spelled | {(base, word) for word, base in spelled}
 
 
 def uses(phrases: Iterable[str], texts: Iterable[str]) -> dict[str, int]:

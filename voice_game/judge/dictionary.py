@@ -41,6 +41,10 @@ class Link:
     base: str
     sure: bool = True
 
+    @classmethod
+    def read(cls, written: str) -> "Link":
+        return cls(Tie(written[0]), written[1:].removesuffix(UNSURE), not written.endswith(UNSURE))
+
     def __str__(self) -> str:
         return f"{self.tie}{self.base}{'' if self.sure else UNSURE}"
 
@@ -75,7 +79,7 @@ class Dictionary:
             if not (row := self._row(index)).startswith(key):
                 break
             plain, word, kind, *links = row.decode().split("\t")
-            found.append(Entry(word or plain, Kind(kind), tuple(map(_link, links))))
+            found.append(Entry(word or plain, Kind(kind), tuple(map(Link.read, links))))
         return found
 
     def _row(self, index: int) -> bytes:
@@ -90,7 +94,3 @@ def load(folder: Path) -> Dictionary:
         return Dictionary(gzip.decompress(path.read_bytes()) if path.exists() else b"")
     except (OSError, EOFError, zlib.error) as error:
         raise UserError(f"Cannot read {path}: {error}. Install or compile it again.") from None
-
-
-def _link(written: str) -> Link:
-    return Link(Tie(written[0]), written[1:].removesuffix(UNSURE), not written.endswith(UNSURE))

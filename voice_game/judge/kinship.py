@@ -10,6 +10,8 @@ from voice_game.text import squash
 # Letters that two words must have in common before their spelling alone raises a doubt.
 MIN_INSIDE = 4
 MIN_SAME_START = 6
+# Derivations between two words of which neither is simply made from the other.
+MAX_SIDEWAYS = 2
 
 
 def kinship(clue: str, card: str, tracer: Tracer) -> Ruling:
@@ -18,7 +20,7 @@ def kinship(clue: str, card: str, tracer: Tracer) -> Ruling:
     if alike and not _told_apart_by_accents(clue, card, tracer):
         return Ruling(Verdict.ILLEGAL, "same", card)
     meetings = [(ours[root], theirs[root]) for root in ours if root in theirs]
-    if sure := [(up, down) for up, down in meetings if not (up.unsure or down.unsure)]:
+    if sure := [(up, down) for up, down in meetings if _plain(up, down)]:
         return _refusal(card, *min(sure, key=_distance))
     if alike or any(_suggestive(up, down) for up, down in meetings) or _look_related(clue, card, tracer):
         return Ruling(Verdict.DOUBTFUL, "resembles", card)
@@ -29,6 +31,14 @@ def _told_apart_by_accents(clue: str, card: str, tracer: Tracer) -> bool:
     ours, theirs = set(tracer.readings(clue)), set(tracer.readings(card))
     one_word = all(len(entry.word) == len(squash(entry.word)) for entry in ours | theirs)
     return bool(ours and theirs and one_word and not ours & theirs)
+
+
+def _plain(from_clue: Route, from_card: Route) -> bool:
+    """Whether every step is sure, and the two words are near enough for a player to hear it."""
+    if from_clue.unsure or from_card.unsure:
+        return False
+    sideways = from_clue.part or from_card.part or (from_clue.derivations and from_card.derivations)
+    return not sideways or from_clue.derivations + from_card.derivations <= MAX_SIDEWAYS
 
 
 def _distance(routes: tuple[Route, Route]) -> tuple[int, int, tuple[Route, Route]]:

@@ -36,13 +36,12 @@ class Morphology:
 
     def unsuffixed(self, word: str, suffixes: frozenset[str]) -> Iterator[str]:
         """Yield each way that the base of a folded word might be spelled, without one of `suffixes`."""
-        for cut in range(len(word) - 1, MIN_STEM - 1, -1):
+        for cut in range(len(word) - 1, MIN_STEM - 2, -1):
             if word[cut:] in suffixes:
                 stem = word[:cut]
-                yield stem
-                if stem[-1] == stem[-2] and cut > MIN_STEM:
-                    yield stem[:-1]
-                yield from (stem + ending for ending in sorted(self.endings) if stem + ending != word)
+                undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
+                bases = {stem, undoubled, *(stem + ending for ending in self.endings)}
+                yield from sorted(base for base in bases if len(base) >= MIN_STEM and base != word)
 
 
 def unprefixed(word: str, prefixes: frozenset[str]) -> Iterator[str]:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from voice_game.judge import dictionary
@@ -13,8 +13,8 @@ from voice_game.text import fold, squash
 
 # Meaning drifts a little with each derivation: a longer chain is no longer plainly one family.
 MAX_DERIVATIONS = 3
-# A word in no dictionary is surely a compound only if both its halves are this long.
-SURE_HALF = 4
+# A word in no dictionary is surely made from another only if that one is this long.
+SURE_LENGTH = 4
 
 
 @dataclass(frozen=True, order=True)
@@ -80,7 +80,15 @@ class Tracer:
 
     def _read(self, word: str) -> list[Entry]:
         plain = squash(word)
-        return self.readings(word) or [Entry(plain, Kind.SEEN, tuple(self._guessed(plain)))]
+        entries = self.readings(word) or [Entry(plain, Kind.SEEN, tuple(self._guessed(plain)))]
+        return [self._with_lemmas(entry) if entry.kind is Kind.SEEN else entry for entry in entries]
+
+    def _with_lemmas(self, entry: Entry) -> Entry:
+        """No dictionary lists the forms of a brand, or of a word that the players made up."""
+        word = squash(entry.word)
+        stems = [word.removesuffix(ending) for ending in sorted(self.morphology.inflections) if word.endswith(ending)]
+        lemmas = [Link(Tie.INFLECTION, stem) for stem in stems if len(stem) >= SURE_LENGTH]
+        return replace(entry, links=(*entry.links, *lemmas))
 
     def _guessed(self, word: str) -> Iterator[Link]:
         """A word in no dictionary has no meaning of its own to drift to, so its spelling is believed."""
@@ -88,12 +96,12 @@ class Tracer:
         stems = [word, *rules.unsuffixed(word, rules.inflections | rules.plain_suffixes)]
         for stem in stems:
             for base in (stem, *unprefixed(stem, rules.plain_prefixes)):
-                yield from (Link(Tie.DERIVATION, known, len(base) >= SURE_HALF) for known in self._known(base))
+                yield from (Link(Tie.DERIVATION, known, len(base) >= SURE_LENGTH) for known in self._known(base))
         for base in rules.unsuffixed(word, rules.other_suffixes):
             yield from (Link(Tie.DERIVATION, known, sure=False) for known in self._known(base))
         for first, second in halves(word):
             if (heads := self._known(first)) and (tails := self._known(second)):
-                sure = min(len(first), len(second)) >= SURE_HALF
+                sure = min(len(first), len(second)) >= SURE_LENGTH
                 yield from (Link(Tie.PART, part, sure) for part in heads + tails)
 
     def _known(self, word: str) -> list[str]:

@@ -1,0 +1,50 @@
+"""The table compiler, on a dictionary of a few words."""
+
+import shutil
+from collections import Counter
+
+import pytest
+
+from scripts.judge_tables.__main__ import write
+from scripts.judge_tables.source import Sense, Source
+from voice_game import settings
+from voice_game.judge import Judge, Verdict
+from voice_game.judge.dictionary import Kind
+from voice_game.language.pack import Pack, find
+
+DEFINITIONS = {
+    "hunt": "chase game",
+    "hunter": "person who will hunt",
+    "corn": "cereal",
+    "corner": "angle",
+    "tea": "drink",
+    "pot": "vessel",
+    "teapot": "pot holding tea",
+    **{f"filler{number}": f"meaning{number}" for number in range(20)},
+}
+
+
+@pytest.fixture(scope="module")
+def judge(tmp_path_factory):
+    pack = Pack(tmp_path_factory.mktemp("pack"))
+    for part in ("language.toml", "judge.toml"):
+        shutil.copy(find("en").folder / part, pack.folder)
+    source = Source(kinds=dict.fromkeys(DEFINITIONS, Kind.WORD), listed=Counter({("hunter", "hunt"): 1}))
+    source.senses |= {word: [Sense(frozenset(text.split()), main=True)] for word, text in DEFINITIONS.items()}
+    # The frequency list is long, and its words would all be linked.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("scripts.judge_tables.__main__.RAREST_SEEN", 1e-3)
+        write(source, pack)
+    return Judge(pack, settings.defaults())
+
+
+def test_a_word_defined_by_its_base_is_a_form_of_it(judge):
+    assert judge.rule("hunter", ["HUNT"]).reason == "form"
+
+
+def test_a_word_defined_by_its_halves_is_a_compound(judge):
+    assert judge.rule("teapot", ["POT"]).reason == "contains"
+
+
+def test_a_suffix_alone_never_makes_a_clue_illegal(judge):
+    assert judge.rule("corner", ["CORN"]).verdict is Verdict.DOUBTFUL
