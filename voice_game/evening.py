@@ -48,10 +48,12 @@ class Evening:
     def draw(self, words: Sequence[str] = ()) -> Deal:
         """A new key, for these real cards or for fresh words."""
         language = self.language
-        cards = words or dealing.draw(
-            self.stock.words, self.used, language.sounds, language.grammar.commands, self._chance
-        )
-        return Deal.drawn(cards, Mode(self.settings.mode), self._chance)
+        if not words:
+            words = dealing.draw(self.stock.words, self.used, language.sounds, language.grammar.commands, self._chance)
+            if set(words) & set(self.used):
+                # The deck has run out, and starts again.
+                self.used = []
+        return Deal.drawn(words, Mode(self.settings.mode), self._chance)
 
     def put_away(self) -> None:
         if self.table and self.table.winner:
@@ -60,8 +62,7 @@ class Evening:
 
     def begin(self, deal: Deal) -> Table:
         self.put_away()
-        # A word dealt twice means that the deck has run out, and starts again.
-        self.used = [*([] if set(deal.words) & set(self.used) else self.used[-MOST_USED:]), *deal.words]
+        self.used = list(dict.fromkeys([*self.used[-MOST_USED:], *map(str.lower, deal.words)]))
         self.deal = deal
         return self._lay(deal.table())
 

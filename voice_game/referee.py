@@ -1,11 +1,11 @@
 """The one loop, for live play and replay alike: it feeds the dialogue and carries out what the dialogue asks."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from voice_game.audio import Samples
-from voice_game.dialogue import announcer
+from voice_game.dialogue import announcer, awkward
 from voice_game.dialogue.floor import Floor
 from voice_game.dialogue.game import GameDialogue
 from voice_game.dialogue.layout import LayoutDialogue
@@ -37,7 +37,6 @@ from voice_game.rules.key import Deal
 from voice_game.rules.table import Table
 from voice_game.saved import Saved
 from voice_game.status import Tap
-from voice_game.words.dealing import awkward
 
 Emit = Callable[[str, Mapping[str, object]], None]
 # Seconds before the same fault is announced again.
@@ -69,7 +68,7 @@ class Referee:
             except UserError as error:
                 # The word list has gone since the game was saved.
                 self.warnings = [str(error)]
-                self.aside("cannot_deal")
+                self.aside("cannot_deal", every_time=True)
             return
         evening.put_away()
         two_words = Judge(evening.language.pack, replace(evening.settings, compounds=True, names=True))
@@ -87,14 +86,14 @@ class Referee:
         """Take the microphone's next block."""
         self.now = max(self.now, ends)
         if signal := self.ear.feed(block, ends, self.mouth.speaking, lambda: self.dialogue.moment):
-            self._step(signal)
+            self.take(signal)
         self.advance(ends)
 
     def lose_audio(self, announce: bool = True) -> None:
         """What was not heard may have been an objection, so it counts as talk."""
         self.ear.interrupt()
         if announce or self.dialogue.voices is not None:
-            self._step(Heard(ends=self.now))
+            self.take(Heard(ends=self.now))
         if announce:
             self.aside("too_slow")
 
@@ -103,7 +102,7 @@ class Referee:
         if tap.intent == "say":
             self.typed.append(tap.text)
         elif table is None or tap.saw == (self.deal_number, len(table.log)):
-            self._step(tap)
+            self.take(tap)
 
     def aside(self, name: str, every_time: bool = False) -> None:
         """Say something that is no part of the game, once no move is under way."""
@@ -123,35 +122,29 @@ class Referee:
             if isinstance(result, Fault):
                 self.aside(result.name)
             else:
-                self._step(result)
+                self.take(result)
         if self.mouth.advance(self.now):
-            self._step(Finished())
+            self.take(Finished())
         if (due := self.dialogue.deadline) is not None and self.now >= due:
-            self._step(Timer())
+            self.take(Timer())
         if self._asides and self.dialogue.interruptible:
             self.dialogue.say(*dict.fromkeys(self._asides))
             self._asides.clear()
             self._run(self.dialogue.effects())
         while self.typed and self.dialogue.takes(self.typed[0]):
-            self._step(Typed(self.typed.popleft()))
+            self.take(Typed(self.typed.popleft()))
 
     def _open(self, table: Table) -> None:
         evening = self.evening
         self.deal_number += 1
-        self.warnings = list(self._awkward(table.words))
+        unknown = self.ear.listener.recogniser.unknown(table.words) if self.ear.listener else []
+        self.warnings, aloud = awkward.warnings(evening.language, table.words, unknown)
         self.dialogue = game = GameDialogue(evening.language, evening.settings, table, dict(evening.tally))
         self._emit("deal", {"words": list(table.words)})
-        self._run(game.open(self.now, self.deal_number > 1 and self.key_screens_paired()))
+        self._run(game.open(self.now, aloud, self.deal_number > 1 and self.key_screens_paired()))
         self.mouth.prepare(announcer.read_backs(game))
 
-    def _awkward(self, cards: tuple[str, ...]) -> Iterable[str]:
-        language, script = self.evening.language, self.script
-        for card, other in awkward(cards, language.sounds, language.grammar.commands):
-            yield script.line("cards_alike" if other else "card_is_command", card=card, other=other)
-        for card in self.ear.listener.recogniser.unknown(cards) if self.ear.listener else ():
-            yield script.line("card_unknown", card=card, place=script.place(cards.index(card)))
-
-    def _step(self, signal: Input) -> None:
+    def take(self, signal: Input) -> None:
         self._run(self.dialogue.step(signal, self.now))
 
     def _run(self, effects: list[Effect]) -> None:

@@ -48,9 +48,9 @@ def _scene(text: str, path: Path, where: str, number: int) -> Scene:
             raise UserError('"typed" must be a list of lines in quotes.')
         if not isinstance(audio, str) or not isinstance(language := fields.get("language") or "", str):
             raise UserError('"audio" and "language" must be text in quotes.')
+        if type(name := fields.get("id", number)) not in (str, int):
+            raise UserError('"id" must be text in quotes, or a whole number.')
         deal, sound = Deal.from_fields(fields), path.parent / audio if audio else None
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
-    return Scene(
-        fields.get("id", number), language, deal, tuple(typed), sound, settings if isinstance(settings, dict) else {}
-    )
+    return Scene(name, language, deal, tuple(typed), sound, settings if isinstance(settings, dict) else {})

@@ -18,7 +18,7 @@ from voice_game.dialogue.signals import (
     Typed,
     Voices,
 )
-from voice_game.language.phrases import TOUCHES, Heard, Intent, Moment
+from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
 from voice_game.status import Tap
 
 # Seconds of silence after which a phrase is the whole of what someone had to say. Longer is safer, and slower.
@@ -45,6 +45,8 @@ class Floor(ABC):
         self.voices: float | None = None
         self.caption = ""
         self.last_said: Sequence[str] = ()
+        # Whether what is said next belongs to the same announcement.
+        self._adding = False
         self._effects: list[Effect] = []
         self._settling: Heard | None = None
         self._speech: deque[str] = deque()
@@ -65,7 +67,7 @@ class Floor(ABC):
 
     def takes(self, text: str) -> bool:
         """Whether a typed line should be taken now, or wait its turn."""
-        return not self.speaking
+        return not self.speaking and self._settling is None
 
     @abstractmethod
     def understood(self, heard: Heard) -> None: ...
@@ -93,6 +95,10 @@ class Floor(ABC):
         return not self.speaking and self.voices is None and self._settling is None
 
     @property
+    def lecturing(self) -> bool:
+        return bool(self._speech)
+
+    @property
     def busy(self) -> bool:
         """Whether the referee will go on by itself if nobody says anything."""
         return self.speaking or bool(self._speech) or self._settling is not None
@@ -113,7 +119,7 @@ class Floor(ABC):
         return min([*own, *self.deadlines()], default=None)
 
     def step(self, signal: Input, now: float) -> list[Effect]:
-        self.now = now
+        self.now, self._adding = now, False
         match signal:
             case Voices():
                 self.voices = now if self.voices is None else self.voices
@@ -129,11 +135,14 @@ class Floor(ABC):
             case Timer():
                 self._timer()
             case Typed(text):
-                self.caption = text[:200]
-                self._settled(self.read(text))
+                if not (heard := self.read(text)).noise:
+                    self.caption = text[:200]
+                    self._settled(heard)
             case Tap():
                 self._speech.clear()
-                self._settling = None
+                if self._settling:
+                    # It may have been an objection.
+                    self._settled(Heard())
                 self.tapped(signal)
         return self.effects()
 
@@ -145,8 +154,10 @@ class Floor(ABC):
         self._effects.append(effect)
 
     def say(self, *sentences: str, chime: str = "") -> None:
-        self.last_said = [" ".join(filter(None, sentences))]
-        self._utter(self.last_said[0], chime)
+        text = " ".join(filter(None, sentences))
+        self.last_said = [*(self.last_said if self._adding else ()), text]
+        self._utter(text, chime)
+        self._adding = True
 
     def lecture(self, sentences: Sequence[str]) -> None:
         self._speech, self.last_said = deque(sentences[1:]), sentences
@@ -176,6 +187,8 @@ class Floor(ABC):
         if heard.noise:
             return
         self.caption = heard.text
+        if self._settling and heard.readings:
+            heard = _following(self._settling, heard)
         self._settling = heard if heard.readings else None
         if heard.readings:
             self._tick(heard)
@@ -198,18 +211,25 @@ class Floor(ABC):
                 self._settled(replace(self._settling, sure=False) if touch else Heard())
         elif self._speech and not self.speaking and self._settling is None and self.now >= self._goes_on:
             self._utter(self._speech.popleft())
-        self.timer()
+        else:
+            # One thing at a time: the table is out of date until a move that was just asked for has been played.
+            self.timer()
 
     def _settled(self, heard: Heard) -> None:
         self._settling = None
         if not heard.readings:
             self.talk()
             return
-        lecturing = bool(self._speech)
+        lecturing = self.lecturing
         self._speech.clear()
         if not (lecturing and heard.readings[0].intent is Intent.NO):
             self.understood(heard)
 
-    @property
-    def lecturing(self) -> bool:
-        return bool(self._speech)
+
+def _following(first: Heard, second: Heard) -> Heard:
+    """What the second phrase means, when it came before the first had settled."""
+    before, after = first.readings[0].intent, second.readings[0].intent
+    if after is Intent.NO:
+        # That no is about the first phrase, and not about whatever the referee last said.
+        return second if before in (Intent.YES, Intent.NO) else replace(second, readings=())
+    return replace(second, sure=False) if before is Intent.NO and after not in CLUES else second

@@ -17,11 +17,13 @@ IGNORED_ENOUGH = 2
 def touch(c: Conversation, heard: Heard) -> None:
     phrase = heard.readings[0]
     card = phrase.cards[-1 if phrase.intent is Intent.TOUCH_INSTEAD else 0]
-    c.matter, c.next_card = None, phrase.cards[1] if phrase.intent is Intent.TOUCH_TWO else None
+    c.close()
     if c.refuses(Touch, card):
         return
-    if heard.close and (rival := heard.readings[1].cards[-1]) in c.table.visible:
-        _either(c, (card, rival))
+    c.next_card = phrase.cards[1] if phrase.intent is Intent.TOUCH_TWO else None
+    rivals = [other for other in heard.readings[1].cards if other not in phrase.cards] if heard.close else []
+    if rivals and rivals[0] in c.table.visible:
+        _either(c, (card, rivals[0]))
     elif heard.sure:
         c.mark(card)
         c.read_back(Topic.TOUCH, c.line("read_card", card=c.table.words[card]), (card,))
@@ -50,18 +52,19 @@ def point(c: Conversation, heard: Heard) -> None:
         touch(c, replace(heard, sure=heard.sure and not doubt, close=False))
         return
     if matter and matter.stage is Stage.BEAT:
-        if matter.cards == (card,):
+        if matter.cards == (card,) and heard.sure:
             c.begin_beat(matter)
         else:
+            c.close()
             ask_touch(c, card)
         return
     if c.settings.touch == "word":
         touch(c, heard)
         return
-    again = c.marked == (card,)
+    again, c.last_named = c.last_named == card, card
     if not again:
         went_unanswered(c)
-    c.matter = c.next_card = None
+    c.close()
     c.mark(card)
     if c.settings.touch == "confirm" and (again or c.ignored_questions < IGNORED_ENOUGH):
         wait = BEFORE_ASKING - SETTLE
@@ -74,13 +77,14 @@ def point_instead(c: Conversation, heard: Heard) -> None:
     if c.table.objection(Touch, card) or (c.matter and card in c.matter.cards):
         c.talk()
     else:
+        c.hush()
+        c.close()
         ask_touch(c, card)
 
 
 def ask_about_mark(c: Conversation, marked: Matter) -> None:
     question = c.line("ask_card", card=c.table.words[marked.cards[0]])
-    c.matter = replace(marked, stage=Stage.ASKED, seconds=FOR_THE_ANSWER, prompt=question, ends=None)
-    c.say(question)
+    c.raise_matter(replace(marked, stage=Stage.ASKED, seconds=FOR_THE_ANSWER, prompt=question))
 
 
 def went_unanswered(c: Conversation) -> None:
@@ -93,16 +97,17 @@ def _either(c: Conversation, cards: tuple[int, int]) -> None:
     if cards[0] // SIDE == cards[1] // SIDE:
         first, second = (script.part("card_at", card=words[card], place=script.place(card)) for card in cards)
     else:
-        first, second = (script.part("choice", card=words[n], row=script.number(n // SIDE + 1)) for n in cards)
+        first, second = (script.part("choice", card=words[n], row=n // SIDE + 1) for n in cards)
     c.marked = cards
     c.ask(Topic.WHICH_CARD, c.line("ask_either", first=first, second=second), cards)
 
 
 def row(c: Conversation, heard: Heard) -> None:
-    """ "Row two", in answer to a choice between two cards."""
+    """The answer "row two" to a choice between two cards."""
     named = heard.readings[0].cards[0] // SIDE
     cards = [card for card in (c.matter.cards if c.matter else ()) if card // SIDE == named]
     if len(cards) == 1:
         touch(c, replace(heard, readings=(replace(heard.readings[0], cards=(cards[0],)),), close=False))
     else:
+        c.close()
         touch_what(c, heard)

@@ -6,6 +6,7 @@ from voice_game.rules.moves import TimeUp
 from voice_game.rules.table import Phase, Table
 from voice_game.status import Countdown
 
+# Seconds before the end, unless that is more than half of the hourglass.
 WARNING = 15
 # The referee lets a move under way finish first, and gives talk this many seconds to end.
 COURTESY = 3.0
@@ -17,7 +18,7 @@ class Hourglass:
         self.countdown: Countdown | None = None
         self._warned = False
         # It ran out before the one required guess, so the turn ends after that.
-        self._overdue = False
+        self.overdue = False
         self._paused_with: float | None = None
 
     @property
@@ -25,16 +26,22 @@ class Hourglass:
         c = self._c
         if self.countdown is None or not c.interruptible:
             return None
-        return self.countdown.ends - (0 if self._warned else WARNING) + (0 if c.quiet else COURTESY)
+        return self.countdown.ends - (0 if self._warned else self._warning) + (0 if c.quiet else COURTESY)
+
+    @property
+    def _warning(self) -> float:
+        return min(WARNING, self._c.settings.hourglass_seconds / 2)
 
     def turn(self, seconds: float | None = None) -> None:
         full = self._c.settings.hourglass_seconds
         seconds = full if seconds is None else seconds
         self.countdown = Countdown(self._c.now + seconds, full)
-        self._warned, self._overdue = seconds < 2 * WARNING, False
+        self._warned, self.overdue = seconds <= self._warning, False
+        if self._c.paused:
+            self.pause()
 
     def stop(self) -> None:
-        self.countdown, self._overdue, self._paused_with = None, False, None
+        self.countdown, self.overdue, self._paused_with = None, False, None
 
     def pause(self) -> None:
         if self.countdown:
@@ -52,9 +59,7 @@ class Hourglass:
             self.stop()
             if self._c.settings.hourglass_every_turn and table.phase in (Phase.CLUE, Phase.GUESS):
                 self.turn()
-                if self._c.paused:
-                    self.pause()
-        elif self._overdue and table.guesses:
+        elif self.overdue and table.guesses:
             self._c.do(Play(TimeUp()))
 
     def timer(self) -> None:
@@ -63,7 +68,7 @@ class Hourglass:
             return
         if not self._warned:
             self._warned = True
-            if c.now < self.countdown.ends - COURTESY:
+            if c.now <= self.countdown.ends - COURTESY:
                 c.say(c.line("hourglass_warning", seconds=round(self.countdown.ends - c.now)))
             return
         self.countdown = None
@@ -71,5 +76,5 @@ class Hourglass:
         if enforced and c.table.guesses:
             c.do(Play(TimeUp()))
         else:
-            self._overdue = enforced
+            self.overdue = enforced
             c.say(c.line("time_up_guess" if enforced else "time_up"), chime="hourglass")

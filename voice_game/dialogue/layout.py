@@ -1,18 +1,25 @@
 """The dialogue while someone reads real cards aloud, before there is a key."""
 
+import re
+import unicodedata
 from collections.abc import Collection
 
 from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.floor import Floor
 from voice_game.dialogue.signals import Chime, Effect, NewGame
-from voice_game.language.grammar import words_of
 from voice_game.language.phrases import Heard, Intent, Moment, Phrase
 from voice_game.language.script import Script
 from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH, SIDE
 from voice_game.status import Tap
 from voice_game.text import squash
 
-_ALWAYS = frozenset({Intent.MEND, Intent.UNDO, Intent.REDO_ROW, Intent.BEGIN, Intent.REPEAT, Intent.HELP})
+_ALWAYS = frozenset(
+    {Intent.MEND, Intent.UNDO, Intent.REDO_ROW, Intent.BEGIN, Intent.NEW_GAME, Intent.REPEAT, Intent.HELP}
+)
+_SEPARATOR = re.compile(r"[,;\t]")
+
+# Words of a typed line that are looked at: more than a table holds, even if each card has two.
+MOST = 3 * CARDS
 
 
 class LayoutDialogue(Floor):
@@ -31,7 +38,8 @@ class LayoutDialogue(Floor):
 
     @property
     def moment(self) -> Moment:
-        return Moment((), _ALWAYS | ({Intent.CARDS} if "" in self.cards else set()), asked=frozenset({Intent.CARDS}))
+        asked = frozenset([Intent.CARDS] * ("" in self.cards) + [Intent.NO] * self.lecturing)
+        return Moment((), _ALWAYS | asked, asked=asked)
 
     @property
     def hints(self) -> tuple[str, ...]:
@@ -46,10 +54,9 @@ class LayoutDialogue(Floor):
         )
 
     def read(self, text: str) -> Heard:
-        phrase = self.language.grammar.parse(text, Moment((), _ALWAYS), typed=True)
+        phrase = self.language.grammar.parse(text, Moment((), self.moment.fitting - {Intent.CARDS}), typed=True)
         if phrase is None:
-            separated = any(mark in text for mark in ",;\t")
-            names = text.replace(";", ",").replace("\t", ",").split(",") if separated else self._paired(words_of(text))
+            names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else self._paired(text.lower().split()[:MOST])
             phrase = Phrase(Intent.CARDS, words=tuple(names), spelled=True)
         return Heard(text, (phrase,), sure=True)
 
@@ -68,13 +75,15 @@ class LayoutDialogue(Floor):
                 row = (phrase.cards or self._filled)[-1] // SIDE
                 self.cards[row * SIDE : (row + 1) * SIDE] = [""] * SIDE
                 self._filled = [card for card in self._filled if self.cards[card]]
-                self.say(self.script.line("layout_redo", row=self.script.number(row + 1)))
-            case Intent.BEGIN:
+                self.say(self.script.line("layout_redo", row=row + 1))
+            case Intent.UNDO | Intent.REDO_ROW:
+                self.say(self.script.line("nothing_to_undo"))
+            case Intent.BEGIN | Intent.NEW_GAME:
                 self._begin()
             case Intent.REPEAT:
                 self.lecture(self.last_said)
             case Intent.HELP:
-                self.say(self.script.line("help", hints=self.script.listed(self.hints)))
+                self.say(self.script.line("help", hints=self.script.part("hint_separator").join(self.hints)))
 
     def tapped(self, tap: Tap) -> None:
         if tap.intent == Intent.MEND and tap.card is not None and tap.card in range(CARDS):
@@ -93,35 +102,41 @@ class LayoutDialogue(Floor):
     def _add(self, names: list[str]) -> None:
         lines = []
         for name in filter(None, map(_tidy, names)):
-            if "" not in self.cards:
-                break
-            card = self.cards.index("")
-            if not self._put(card, name):
+            card = self.cards.index("") if "" in self.cards else None
+            if refusal := self._refusal(card, name):
                 # The rest would land one place too early.
-                lines.append(self.script.line("layout_twice", card=name))
+                lines.append(refusal)
                 break
-            row = self.cards[card - card % SIDE :][:SIDE]
-            if all(row):
-                number = self.script.number(card // SIDE + 1)
-                lines.append(self.script.line("layout_row", row=number, cards=self.script.listed(row)))
+            assert card is not None
+            self._put(card, name)
+            if all(row := self.cards[card - card % SIDE :][:SIDE]):
+                lines.append(self.script.line("layout_row", row=card // SIDE + 1, cards=self.script.listed(row)))
         if lines:
-            self.say(*lines, self.script.line("layout_full") if all(self.cards) else "")
+            self.lecture([*lines, *[self.script.line("layout_full")] * all(self.cards)])
         else:
             self.do(Chime("tick"))
 
     def _mend(self, card: int, text: str, aloud: bool = True) -> None:
-        name = _tidy(text)
-        if not self._put(card, name):
-            self.say(self.script.line("layout_twice", card=name))
-        elif aloud:
-            self.say(self.script.line("layout_mended", place=self.script.place(card), card=name))
+        name, was_full = _tidy(text), all(self.cards)
+        if refusal := self._refusal(card, name):
+            self.say(refusal)
+            return
+        self._put(card, name)
+        if aloud:
+            mended = self.script.line("layout_mended", place=self.script.place(card), card=name)
+            self.say(mended, self.script.line("layout_full") if all(self.cards) and not was_full else "")
 
-    def _put(self, card: int, name: str) -> bool:
-        if name and any(squash(name) == squash(other) for n, other in enumerate(self.cards) if n != card):
-            return False
+    def _refusal(self, card: int | None, name: str) -> str:
+        if len(name) > MAX_CARD_LENGTH:
+            return self.script.line("layout_too_long", letters=MAX_CARD_LENGTH)
+        if card is None:
+            return self.script.line("layout_extra", card=name)
+        twice = name and any(squash(name) == squash(other) for n, other in enumerate(self.cards) if n != card)
+        return self.script.line("layout_twice", card=name) if twice else ""
+
+    def _put(self, card: int, name: str) -> None:
         self.cards[card] = name
         self._filled = [other for other in self._filled if other != card] + [card] * bool(name)
-        return True
 
     def _begin(self) -> None:
         if all(self.cards):
@@ -131,5 +146,6 @@ class LayoutDialogue(Floor):
 
 
 def _tidy(text: str) -> str:
-    name = " ".join(words_of(text))[:MAX_CARD_LENGTH].strip()
+    printable = "".join(letter if letter.isprintable() else " " for letter in unicodedata.normalize("NFC", text))
+    name = " ".join(printable.lower().split()).strip(". ")
     return name if squash(name) else ""

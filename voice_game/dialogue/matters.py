@@ -3,14 +3,14 @@
 from dataclasses import replace
 
 from voice_game.dialogue import announcer, clues, guesses
-from voice_game.dialogue.conversation import Conversation, Matter, Stage, Topic
-from voice_game.dialogue.signals import AskCover, AskTouch, NewGame, Play, SameSpymasters
-from voice_game.language.phrases import Heard
-from voice_game.rules.moves import Cover, Decline, Foul, Pass, ShowKey, Undo
+from voice_game.dialogue.conversation import NOT_YES_OR_NO, PATIENCE, Awaits, Conversation, Matter, Stage, Topic
+from voice_game.dialogue.signals import AskCover, AskTouch, Event, NewGame, Play, SameSpymasters
+from voice_game.language.phrases import Heard, Intent, Phrase
+from voice_game.rules.moves import Clue, Cover, Decline, Foul, Mode, Pass, ShowKey, Undo
 from voice_game.rules.table import Phase
 
 # These get a beat even after a yes.
-COSTLY = (Topic.TOUCH, Topic.PASS, Topic.FOUL)
+COSTLY = {Topic.TOUCH: Intent.TOUCH, Topic.PASS: Intent.PASS, Topic.FOUL: Intent.FOUL}
 
 
 def end_turn(c: Conversation, heard: Heard) -> None:
@@ -19,7 +19,7 @@ def end_turn(c: Conversation, heard: Heard) -> None:
 
 
 def foul(c: Conversation, heard: Heard) -> None:
-    if c.table.phase is Phase.CLUE and not (c.draft and c.draft.awaits):
+    if c.table.phase is Phase.CLUE and not c.awaits:
         c.say(c.line("no_clue"))
     elif not c.refuses(Foul):
         _propose(c, Topic.FOUL, heard.sure)
@@ -44,8 +44,13 @@ def decline(c: Conversation, heard: Heard) -> None:
 
 
 def undo(c: Conversation, heard: Heard) -> None:
-    if not c.refuses(Undo):
-        c.ask(Topic.UNDO, c.line("ask_undo", move=announcer.move_name(c, c.table.history[-1][1])))
+    if c.given and c.awaits is Awaits.RULING:
+        # To the table, the last move is the clue that waits for a ruling.
+        move = announcer.move_name(c, Clue(c.given.clue.word, 0))
+        _ask_about(c, Intent.NOT_A_CLUE, c.line("ask_undo", move=move))
+    elif not c.refuses(Undo):
+        last = Foul() if _after_random_cover(c) else c.table.history[-1][1]
+        c.ask(Topic.UNDO, c.line("ask_undo", move=announcer.move_name(c, last)))
 
 
 def new_game(c: Conversation, heard: Heard) -> None:
@@ -56,17 +61,31 @@ def new_game(c: Conversation, heard: Heard) -> None:
 
 
 def show_key(c: Conversation, heard: Heard) -> None:
-    if c.refuses(ShowKey) or c.table.key_shown:
+    if c.refuses(ShowKey):
         return
-    if heard.sure:
+    if c.table.key_shown:
+        c.say(c.line("key_shown"))
+    elif heard.sure:
         c.do(Play(ShowKey()))
     else:
         c.ask(Topic.SHOW_KEY, c.line("ask_show_key"))
 
 
+def did_you_say(c: Conversation, intent: Intent) -> None:
+    c.close()
+    _ask_about(c, intent, c.line("ask_command", phrase=c.language.grammar.example(intent)))
+
+
+def in_context(c: Conversation, heard: Heard) -> Heard:
+    """Saying a move again answers the question that talk turned it into, even if the talk goes on."""
+    matter, phrase = c.matter, heard.readings[0]
+    again = matter and matter.survives_talk and (COSTLY[matter.topic], matter.cards) == (phrase.intent, phrase.cards)
+    return replace(heard, sure=True) if again and not heard.close else heard
+
+
 def yes(c: Conversation, heard: Heard) -> None:
     matter = c.matter
-    if matter is None or matter.topic in (Topic.READ_BACK, Topic.HOW_MANY, Topic.WHICH_CARD):
+    if matter is None or matter.topic in NOT_YES_OR_NO:
         return
     if matter.stage is Stage.BEAT:
         if not heard.sure:
@@ -74,8 +93,7 @@ def yes(c: Conversation, heard: Heard) -> None:
     elif matter.stage is Stage.MARKED:
         guesses.ask_about_mark(c, matter)
     elif not heard.sure:
-        c.matter = replace(matter, ends=None)
-        c.say(matter.prompt)
+        c.raise_matter(matter)
     elif matter.topic in COSTLY:
         c.begin_beat(matter)
     else:
@@ -84,31 +102,39 @@ def yes(c: Conversation, heard: Heard) -> None:
 
 def no(c: Conversation, heard: Heard) -> None:
     matter = c.matter
-    if matter.topic in (Topic.READ_BACK, Topic.CLUE) if matter else c.draft and c.draft.awaits:
-        clues.misheard(c, heard)
+    if matter.topic in (Topic.READ_BACK, Topic.CLUE) if matter else c.awaits in (Awaits.RULING, Awaits.SPELLING):
+        clues.offer_another(c)
     elif matter:
         if matter.topic is Topic.SPYMASTERS:
             c.do(SameSpymasters(False))
-        guesses.went_unanswered(c)
-        _drop(c, matter)
+        _drop(c)
+        c.marked = ()
+
+
+def repeat(c: Conversation, heard: Heard) -> None:
+    if c.in_beat:
+        hold(c)
+    elif c.matter and c.matter.stage is Stage.MARKED:
+        guesses.ask_about_mark(c, c.matter)
+    elif c.matter and c.matter.prompt:
+        c.raise_matter(c.matter)
+    else:
+        c.lecture([c.given.prompt] if c.given and c.awaits else c.last_said)
 
 
 def talk(c: Conversation) -> None:
-    matter = c.matter
-    if matter is None:
-        return
-    if matter.stage is Stage.BEAT or not (matter.survives_talk or matter.topic is Topic.READ_BACK):
+    matter, c.last_named = c.matter, None
+    if matter and (c.in_beat or not (matter.survives_talk or matter.topic is Topic.READ_BACK)):
         guesses.went_unanswered(c)
-        _drop(c, matter)
+        _drop(c)
 
 
 def hold(c: Conversation) -> None:
     """Turn a move that someone may be objecting to into a question."""
-    matter = c.matter
-    if matter and matter.stage is Stage.BEAT:
+    if (matter := c.matter) and c.in_beat:
         card = c.table.words[matter.cards[0]] if matter.cards else ""
-        c.ask(matter.topic, c.line(f"ask_{matter.topic.name.lower()}", card=card), matter.cards)
-        c.matter = replace(c.matter or matter, survives_talk=True)
+        question = c.line(f"ask_{matter.topic.name.lower()}", card=card)
+        c.raise_matter(Matter(matter.topic, Stage.ASKED, PATIENCE, matter.cards, question, survives_talk=True))
 
 
 def time_passed(c: Conversation, matter: Matter) -> None:
@@ -121,7 +147,7 @@ def time_passed(c: Conversation, matter: Matter) -> None:
         guesses.ask_about_mark(c, matter)
     else:
         guesses.went_unanswered(c)
-        _drop(c, matter)
+        _drop(c)
 
 
 def carry_out(c: Conversation, matter: Matter) -> None:
@@ -132,8 +158,10 @@ def carry_out(c: Conversation, matter: Matter) -> None:
             c.do(AskTouch(matter.cards[0]))
         case Topic.COVER:
             c.do(AskCover(matter.cards[0] if matter.cards else None))
-        case Topic.CLUE if c.draft:
-            clues.weigh(c, c.draft)
+        case Topic.CLUE if matter.draft:
+            clues.weigh(c, matter.draft)
+        case Topic.COMMAND if matter.intent:
+            c.as_if_said(Phrase(matter.intent))
         case Topic.NEW_GAME:
             c.do(NewGame())
         case Topic.SPYMASTERS:
@@ -143,6 +171,9 @@ def carry_out(c: Conversation, matter: Matter) -> None:
         case Topic.FOUL:
             c.do(Play(Foul()))
         case Topic.UNDO:
+            if _after_random_cover(c):
+                c.do(Play(Undo(), silently=True))
+                c.do(Event("undo"))
             c.do(Play(Undo()))
         case Topic.SHOW_KEY:
             c.do(Play(ShowKey()))
@@ -155,11 +186,19 @@ def _propose(c: Conversation, topic: Topic, sure: bool) -> None:
         c.ask(topic, c.line(f"ask_{topic.name.lower()}"))
 
 
-def _drop(c: Conversation, matter: Matter) -> None:
-    c.matter = c.next_card = None
-    if matter.topic in (Topic.CLUE, Topic.HOW_MANY):
-        c.draft = None
-    if not matter.bare or matter.stage is Stage.BEAT:
-        c.marked = ()
-    if matter.stage is Stage.BEAT:
+def _ask_about(c: Conversation, intent: Intent, question: str) -> None:
+    c.raise_matter(Matter(Topic.COMMAND, Stage.ASKED, PATIENCE, prompt=question, intent=intent))
+
+
+def _after_random_cover(c: Conversation) -> bool:
+    """The referee's own pick is part of the foul, and is taken back with it."""
+    last = [type(move) for _, move in c.table.history[-2:]]
+    return c.settings.random_penalty and c.table.mode is not Mode.COOP and last == [Foul, Cover]
+
+
+def _drop(c: Conversation) -> None:
+    called_off = c.in_beat
+    c.close()
+    if called_off:
+        c.hush()
         c.say(c.line("called_off"))

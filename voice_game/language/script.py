@@ -1,6 +1,7 @@
 """A pack's announcements.toml: what the referee says."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from voice_game.errors import UserError
@@ -19,8 +20,13 @@ class Script:
         return text[:1].upper() + text[1:]
 
     def part(self, name: str, **slots: object) -> str:
-        """A line to go inside another."""
-        return str(self._entry(name, slots.get("count")).format(**slots))
+        """A line to go inside another. A small number is written out, as it is said."""
+        words = {slot: self.number(value) if isinstance(value, int) else value for slot, value in slots.items()}
+        try:
+            return str(self._entry(name, slots.get("count")).format(**words))
+        except (KeyError, IndexError, ValueError, AttributeError):
+            cure = f"It can use {', '.join(f'{{{slot}}}' for slot in slots) or 'no braces'}."
+            raise UserError(f'The line "{name}" in {self._file} cannot be filled in. {cure}') from None
 
     def speech(self, name: str) -> list[str]:
         return list(self._entry(name, None))
@@ -32,11 +38,11 @@ class Script:
         return str(self._variant(self._data["identities"][identity]))
 
     def number(self, number: Number) -> str:
-        return str(self._phrases["numbers"][str(number)][0])
+        return str(self._phrases["numbers"].get(str(number), [number])[0])
 
     def place(self, card: int) -> str:
         row, column = divmod(card, SIDE)
-        return self.part("place", row=self.number(row + 1), column=self.ordinal(column + 1))
+        return self.part("place", row=row + 1, column=self.ordinal(column + 1))
 
     def ordinal(self, number: int) -> str:
         return str(self._phrases["ordinals"][str(number)][0])
@@ -44,11 +50,15 @@ class Script:
     def listed(self, items: Iterable[str]) -> str:
         return self.part("list_separator").join(items)
 
+    @property
+    def _file(self) -> Path:
+        return self._pack.folder / "announcements.toml"
+
     def _entry(self, name: str, count: object) -> Any:
         lines = self._data["lines"]
         entry = lines.get(f"{name}_{self._mode}", lines.get(name))
         if entry is None:
-            raise UserError(f'{self._pack.folder / "announcements.toml"} has no line "{name}". Add it.')
+            raise UserError(f'{self._file} has no line "{name}". Add it.')
         return self._variant(entry.get(str(count), entry["other"]) if isinstance(entry, dict) else entry)
 
     def _variant(self, entry: Any) -> Any:
