@@ -1,16 +1,19 @@
 """Finding and reading a language pack."""
 
 import tomllib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voice_game import paths
+from voice_game import paths, settings
 from voice_game.errors import UserError
 from voice_game.files import read_text
+from voice_game.language import schema
 
 MAX_BYTES = 2_000_000
+FAULTS_SHOWN = 10
 
 
 @dataclass(frozen=True)
@@ -40,14 +43,34 @@ def bundled() -> dict[str, Pack]:
 
 
 def find(language: str) -> Pack:
-    """Return the bundled pack of that name, or the one in that folder."""
+    """Return the bundled pack of that name, or the one in that folder, which is checked first."""
     packs = bundled()
     if pack := packs.get(language.lower()):
         return pack
     folder = Path(language).expanduser()
     if (folder / "language.toml").is_file():
-        return Pack(folder.resolve())
+        return _checked(Pack(folder.resolve()))
     raise UserError(f'There is no language "{language}". Choose {" or ".join(packs)}, or name the folder of a pack.')
+
+
+def faults(pack: Pack) -> Iterator[str]:
+    """What a pack lacks or has wrong, each with its file, its key and the cure."""
+    model = bundled()[settings.defaults().language]
+    for part, check in (schema.REQUIRED | schema.OPTIONAL).items():
+        path = pack.folder / f"{part}.toml"
+        if path.exists():
+            found = dict.fromkeys(check(pack.read(part), model.read(part)))
+            yield from (f'In {path}, "{key}" {fault}.' for key, fault in found)
+        elif part in schema.REQUIRED:
+            yield f"{path} is missing. Copy {model.folder / path.name} there, and translate it."
+
+
+@cache
+def _checked(pack: Pack) -> Pack:
+    if found := list(faults(pack)):
+        more = [f"There are {len(found) - FAULTS_SHOWN} more."] if len(found) > FAULTS_SHOWN else []
+        raise UserError("\n".join([*found[:FAULTS_SHOWN], *more]))
+    return pack
 
 
 @cache
