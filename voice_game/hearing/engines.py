@@ -1,15 +1,21 @@
 """Choosing and loading a recogniser."""
 
+import os
+import re
 from importlib.util import find_spec
+from pathlib import Path
 
 from voice_game import models
 from voice_game.errors import UserError
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
+from voice_game.models.shelf import known
+from voice_game.models.zipped import VoskModel
 from voice_game.settings import Settings
 
 MODELS = {"moonshine": "moonshine-base", "whisper": "whisper-base"}
+_VOSK_NAME = re.compile(r"vosk[-_](?:model[-_])?(?:small[-_])?([a-z]{2,3})(?![a-z])")
 
 
 def chosen(pack: Pack, engine: str) -> list[str]:
@@ -24,16 +30,23 @@ def chosen(pack: Pack, engine: str) -> list[str]:
     return [first, *(name for name in rest if first in MODELS and name in MODELS)]
 
 
-def model_names(pack: Pack, engine: str) -> list[str]:
-    return [MODELS.get(name) or pack.about["vosk_model"] for name in chosen(pack, engine)]
+def model_names(pack: Pack, settings: Settings) -> list[str]:
+    """The models that a game with these settings loads."""
+    names_a_vosk_model = settings.engine == "auto" and "vosk" in pack.about["engines"] and _named_model(settings)
+    engines = chosen(pack, "vosk" if names_a_vosk_model else settings.engine)
+    return [MODELS.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
 
 
 def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
-    names = model_names(pack, settings.engine)
+    names = model_names(pack, settings)
     if names[0] not in MODELS.values():
         from voice_game.hearing.kaldi import VoskRecogniser
 
-        return VoskRecogniser(models.folder(names[0], settings.models), pack, grammar)
+        folder = models.folder(names[0], settings.models)
+        try:
+            return VoskRecogniser(folder, pack, grammar)
+        except UserError:
+            return VoskRecogniser(models.mend(names[0], settings.models), pack, grammar)
     from voice_game.hearing.lexicon import Lexicon
     from voice_game.hearing.networks import Network
     from voice_game.hearing.scoring import ScoringRecogniser
@@ -46,3 +59,24 @@ def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
             return Network(models.mend(name, settings.models), pack.code, afresh=True)
 
     return ScoringRecogniser([network(name) for name in names], grammar, Lexicon(pack))
+
+
+def _named_model(settings: Settings) -> str:
+    """The Vosk model that the `models` setting is, if it is one and not a folder of models."""
+    folder = Path(os.path.expanduser(settings.models)).absolute()  # noqa: PTH111 (never raises)
+    return folder.name if settings.models and not VoskModel(folder.name).faults(folder, thorough=False) else ""
+
+
+def _vosk_model(pack: Pack, settings: Settings) -> str:
+    """One that the user brought for this language comes before a download."""
+    wanted: str = pack.about.get("vosk_model") or f"vosk-model-small-{pack.code}"
+    own = [name for name, model in known(settings.models).items() if not model.source]
+    languages = {name: named[1] if (named := _VOSK_NAME.match(name.lower())) else "" for name in own}
+    choices = [
+        *(name for name in own if name == wanted),
+        *(name for name in own if languages[name] == pack.code),
+        *([wanted] if models.present(wanted, settings.models) else []),
+        # A name that tells no language. The recogniser checks the vocabulary.
+        *(name for name in own if not languages[name]),
+    ]
+    return next(iter(choices), wanted)
