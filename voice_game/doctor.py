@@ -1,0 +1,60 @@
+"""`voice-game doctor`: check what a game needs, and say how to mend it. Nothing is downloaded."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from voice_game import models, paths
+from voice_game.errors import UserError
+from voice_game.hearing import engines
+from voice_game.language.pack import Pack, find
+from voice_game.settings import Settings
+from voice_game.sound import catalogue
+from voice_game.sound.checks import checks
+
+Finding = tuple[str, bool, str]
+
+
+def run(settings: Settings) -> bool:
+    """Return whether all is well."""
+    print(f"Settings:    {paths.settings_file()}")
+    print(f"Saved games: {paths.data_folder() / 'games'}")
+    pack = find(settings.language)
+    print(f"Checking for {pack.name}. The referee will say one sentence.\n", flush=True)
+    faults = 0
+    for name, well, finding in chain(_sound(pack, settings), _models(pack, settings)):
+        print(f"{'ok' if well else 'FAULT':5}  {name:11}  {finding}", flush=True)
+        faults += not well
+    print("\nMend each fault, then run `voice-game doctor` again." if faults else "\nAll is well.")
+    return not faults
+
+
+def _sound(pack: Pack, settings: Settings) -> Iterator[Finding]:
+    if not (fault := _absent_voice(settings.voice.strip())):
+        yield from checks(pack, settings)
+        return
+    # To try that voice would download it, so the devices are checked with the system's.
+    yield "voice", False, fault
+    others = checks(pack, settings.changed({"voice": ""}, "the doctor"))
+    yield from (finding for finding in others if finding[0] != "voice")
+
+
+def _absent_voice(name: str) -> str:
+    try:
+        if not name.startswith(catalogue.PIPER) or not catalogue.has_piper() or catalogue.piper_model_on_disk(name):
+            return ""
+    except UserError as error:
+        return str(error)
+    return f'The voice "{name}" is not on this computer. Run `voice-game voices --listen` to download it.'
+
+
+def _models(pack: Pack, settings: Settings) -> Iterator[Finding]:
+    try:
+        names = engines.model_names(pack, settings)
+    except UserError as error:
+        yield "model", False, str(error)
+        return
+    for name in names:
+        try:
+            yield "model", True, f"{name} is whole, in {models.verify(name, settings.models)}"
+        except UserError as error:
+            yield "model", False, str(error)
