@@ -127,12 +127,12 @@ class Referee:
             self.take(Finished())
         if (due := self.dialogue.deadline) is not None and self.now >= due:
             self.take(Timer())
+        while self.typed and self.dialogue.takes(self.typed[0]):
+            self.take(Typed(self.typed.popleft()))
         if self._asides and self.dialogue.interruptible:
             self.dialogue.say(*dict.fromkeys(self._asides))
             self._asides.clear()
             self._run(self.dialogue.effects())
-        while self.typed and self.dialogue.takes(self.typed[0]):
-            self.take(Typed(self.typed.popleft()))
 
     def _open(self, table: Table) -> None:
         evening = self.evening

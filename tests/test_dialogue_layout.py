@@ -1,0 +1,71 @@
+"""Reading real cards aloud."""
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.games import WORDS
+from tests.table import FRENCH, Players
+from tests.test_dialogue_machine import QUICK
+
+ROWS = [" ".join(WORDS[n : n + 5]) for n in range(0, 25, 5)]
+
+
+def reading(*lines, **choices):
+    return Players(*lines, deal=False, cards="real", **choices)
+
+
+def test_each_row_is_read_back_and_the_key_is_drawn_only_afterwards():
+    players = reading().say("whale wave").say("piano").say("castle ladder")
+    assert players.said == ["Row one: whale, wave, piano, castle, ladder."]
+    assert players.type("start the game").said[-1] == "20 cards are still missing."
+    assert "all 25" in players.type(*ROWS[1:]).said[-1] and players.referee.evening.deal is None
+    assert players.say("start the game").table.words == tuple(WORDS)
+
+
+def test_french_cards_can_be_pasted_in_one_line():
+    assert reading("; ".join(FRENCH).upper(), language="fr").type("commence la partie").table.words == tuple(FRENCH)
+
+
+def test_talk_is_not_laid_on_the_table():
+    assert not any(reading().say("hang on a second").say("where is the box").say("new game").status.layout)
+
+
+def test_a_wrong_card_is_mended_by_voice_or_on_the_screen():
+    players = reading(*ROWS).say("row two, third card is knight").tap("mend", 0, text=" Ice  Cream ")
+    assert players.said == ["Row two, third card: knight."]
+    assert (players.status.layout[7], players.status.layout[0]) == ("knight", "ice cream")
+
+
+def test_the_last_card_or_a_whole_row_can_be_read_again():
+    players = reading(*ROWS[:2]).say("undo").say("salt").say("redo row one").say("one two three four five")
+    assert players.status.layout[:11] == ("one", "two", "three", "four", "five", *WORDS[5:9], "salt", "")
+
+
+def test_a_card_of_two_words_is_kept_whole_unless_that_leaves_the_row_short():
+    assert reading("whale ice cream wave piano castle").status.layout[1] == "ice cream"
+    assert reading("whale ice cream wave piano").status.layout[1:3] == ("ice", "cream")
+
+
+def test_a_card_that_cannot_be_laid_is_named_and_none_after_it_is_misplaced():
+    players = reading().type("whale, wave, Whale, piano", "x" * 41 + ", piano")
+    assert players.status.layout[:3] == ("whale", "wave", "")
+    assert players.said[0] == "I already have whale." and "40 letters" in players.said[1]
+    assert reading(*ROWS).type("salt").said[0] == "There is no room for salt."
+
+
+def test_typed_cards_keep_their_signs_and_may_be_commands():
+    assert reading("AT&T, <b>x</b>, {card}, undo, no").status.layout[:5] == ("at&t", "<b>x</b>", "{card}", "undo", "no")
+
+
+def test_announcements_give_the_place_and_the_next_game_asks_for_new_cards():
+    players = reading(*ROWS, "start the game", "ocean, two").type("touch garden")
+    assert players.said[1].startswith("Garden, row two, third card: ")
+    assert players.type("new game", "yes").status.stage == "layout"
+
+
+@settings(max_examples=20, **QUICK)
+@given(st.lists(st.text(max_size=50) | st.sampled_from(["undo", "redo row", "repeat", "help", *ROWS]), max_size=12))
+def test_whatever_is_typed_the_cards_make_a_game_that_can_be_saved(lines):
+    players = reading(*lines, ", ".join(f"card{n}" for n in range(25)), "start the game")
+    deal = players.referee.evening.deal
+    assert type(deal).from_fields(deal.to_fields()) == deal
