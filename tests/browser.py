@@ -78,3 +78,16 @@ def uncover(page):
 def card(page, index):
     """Its classes are its identity where shown, "covered" and "marked"."""
     return page.locator(f'[data-card="{index}"]')
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).first.click()
+
+
+def pair_phone(devices, host):
+    host.locator(".offer button").last.click()
+    code = host.locator("dialog .code").inner_text().replace(" ", "")
+    phone = devices.open(f"{host.locator('dialog .address').inner_text()}#code={code}", PHONE)
+    uncover(phone)
+    host.keyboard.press("Escape")
+    return phone

@@ -8,7 +8,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests import browser, screens_referee
-from tests.browser import LAPTOP, PHONE, TV, card, uncover
+from tests.browser import LAPTOP, PHONE, TV, card, pair_phone, press, uncover
 from tests.screens_referee import KEY, OTHER_KEY, WORDS, Referee
 from voice_game.rules.moves import Clue, Foul, Pass, Team, Undo
 from voice_game.status import Countdown, Setup
@@ -16,19 +16,6 @@ from voice_game.status import Countdown, Setup
 chromium, devices = browser.chromium, browser.devices
 home, referee = screens_referee.home, screens_referee.referee
 ASSASSIN = KEY.index("A")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def pair_phone(devices, host):
-    host.locator(".offer button").last.click()
-    code = host.locator("dialog .code").inner_text().replace(" ", "")
-    phone = devices.open(f"{host.locator('dialog .address').inner_text()}#code={code}", PHONE)
-    uncover(phone)
-    host.keyboard.press("Escape")
-    return phone
 
 
 def test_real_cards_and_one_laptop(referee, devices):

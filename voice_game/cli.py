@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 
 from voice_game.errors import UserError
+from voice_game.live import stopping
 
 SETTINGS = ("language", "engine", "models", "words", "port", "mode")
 
@@ -58,10 +59,18 @@ def main() -> int:
             stream.reconfigure(errors="replace")
     # The sums here are too small to share out, and idle BLAS threads spin.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    status = _guarded(arguments)
+    if arguments.command == "play":
+        # All is tidied and flushed. Python would wait for a download, or abort under a model that is still loading.
+        os._exit(status)
+    return status
+
+
+def _guarded(arguments: argparse.Namespace) -> int:
     try:
         return _run(arguments)
     except UserError as error:
-        print(f"voice-game: {error}", file=sys.stderr)
+        print(f"voice-game: {error}", file=sys.stderr, flush=True)
         return 2
     except KeyboardInterrupt:
         return 130
@@ -73,6 +82,9 @@ def main() -> int:
 
 def _run(arguments: argparse.Namespace) -> int:
     flags = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
+    if arguments.command in ("play", "replay"):
+        # A library that is interrupted while it is imported would report itself broken.
+        stopping.exit_at_once()
     if arguments.command == "replay":
         from voice_game import replay
 
@@ -84,8 +96,7 @@ def _run(arguments: argparse.Namespace) -> int:
         options = play.Options(
             arguments.deal, arguments.resume, not arguments.no_browser, arguments.events, arguments.record
         )
-        play.run(flags, options)
-        return 0
+        return play.run(flags, options)
     from voice_game import settings
     from voice_game.language import pack
 

@@ -1,7 +1,6 @@
 """`voice-game play`: choose how the evening starts, and host it."""
 
 import contextlib
-import signal
 import threading
 import webbrowser
 from collections.abc import Mapping
@@ -12,7 +11,10 @@ from voice_game import paths, settings
 from voice_game.errors import UserError
 from voice_game.journal import Journal
 from voice_game.live.host import Host
-from voice_game.live.terminal import Terminal, read_lines, show
+from voice_game.live.keeper import Keeper
+from voice_game.live.recording import Recording
+from voice_game.live.stopping import Stop
+from voice_game.live.terminal import Terminal, hush_drivers, read_lines, show
 from voice_game.scenes import read_deal
 
 
@@ -25,44 +27,60 @@ class Options:
     record: Path | None
 
 
-def run(flags: Mapping[str, object], options: Options) -> None:
+def run(flags: Mapping[str, object], options: Options) -> int:
+    """Return the exit status, once a signal has asked to stop."""
     chosen = settings.load(flags)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    scene = read_deal(options.deal) if options.deal else None
+    stop = Stop()
+    hush_drivers()
     with contextlib.ExitStack() as stack:
         journal = stack.enter_context(Journal(paths.data_folder() / "games"))
-        scene = read_deal(options.deal) if options.deal else None
         saved = journal.unfinished() if options.resume else None
         if options.resume and saved is None:
             raise UserError(" ".join([*journal.notices, "There is no unfinished game. Start one without --resume."]))
-        if "words" in flags:
-            # A saved game must find the list again from any folder.
-            words = str(Path(chosen.words).expanduser().absolute())
-            chosen = chosen.changed({"words": words, "cards": "dealt"}, "the command line")
         if saved:
             chosen = chosen.changed(saved.rules, "the saved game")
+        if words := flags.get("words"):
+            # A saved game must find the list again from any folder.
+            whole = str(Path(str(words)).expanduser().absolute())
+            chosen = chosen.changed({"words": whole, "cards": "dealt"}, "the command line")
         if scene:
             dealt = {"language": scene.language or chosen.language, "mode": scene.deal.mode.value, "cards": "dealt"}
             chosen = chosen.changed({**scene.settings, **dealt}, str(options.deal))
-        host = Host(stack, chosen, journal, stack.enter_context(Terminal(options.events)), options.record)
-        referee = host.referee
-        notes = referee.evening.stock.notes if "words" in flags else []
+        terminal = stack.enter_context(Terminal(options.events))
+        host = Host(stack, chosen, Keeper(journal), terminal, Recording(options.record) if options.record else None)
+        if "words" in flags:
+            # Also with another start, so that a bad list is refused now and not at the next deal.
+            host.lobby.deal()
+        if scene:
+            host.lobby.begin(scene.deal)
+        elif saved:
+            host.lobby.resume(saved)
+        _welcome(host, chosen.port, options)
+        read_lines(host.type)
+        host.run(lambda: stop.code)
+        evening = host.referee.evening
+        if evening.table and evening.table.log and not evening.table.winner and not evening.unsaved:
+            show("\nThe game is saved. To go on with it: voice-game --resume")
+    return stop.code
 
-        def start() -> None:
-            if scene:
-                referee.begin(scene.deal)
-            elif saved:
-                referee.resume(saved)
-            elif "words" in flags:
-                host.start(notes=notes)
-            read_lines(lambda line: host.post(lambda: host.referee.typed.append(line)))
 
-        show(f"Table screen: {host.screens.url}")
-        show(f"Set-up and key: {host.screens.url}host")
-        if not (scene or saved or "words" in flags):
-            show("Choose on the set-up screen, or press Enter to start with the same choices as last time.")
-        if options.record:
-            show(f"Recording to {options.record}: it will hold your voices and the key.")
-        if options.browser:
-            threading.Thread(target=webbrowser.open, args=(host.screens.host_url,), daemon=True).start()
-        host.when_loaded(start)
-        host.run()
+def _welcome(host: Host, port: int, options: Options) -> None:
+    screens = host.screens
+    if port not in (0, screens.port):
+        show(f"Port {port} cannot be used, so the screens are on {screens.port}.")
+    show(f"Table screen: {screens.url}")
+    show(f"Set-up and key: {screens.url}host")
+    if options.record:
+        show(f"Recording to {options.record}: it will hold your voices and the key.")
+    if not host.lobby.pending:
+        host.lobby.invite()
+    if options.browser:
+        threading.Thread(target=_browse, args=(screens.host_url,), name="browser", daemon=True).start()
+
+
+def _browse(url: str) -> None:
+    with contextlib.suppress(webbrowser.Error, OSError):
+        if webbrowser.open(url):
+            return
+    show("No browser could be opened. Open the set-up address above yourself.")

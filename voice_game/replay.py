@@ -15,6 +15,7 @@ from voice_game.dialogue.conversation import Language
 from voice_game.errors import UserError
 from voice_game.hearing import engines
 from voice_game.hearing.recogniser import Recogniser
+from voice_game.language import pack
 from voice_game.scenes import Scene, read_scenes
 from voice_game.settings import Settings
 from voice_game.simulation import Simulation
@@ -29,11 +30,12 @@ def run(path: Path, flags: Mapping[str, object]) -> None:
     base = settings_.defaults().changed({"models": settings_.load({}).models, **flags}, "the command line")
     player = Player(base)
     for scene in scenes:
-        player.settings(scene)
+        settings = player.settings(scene)
         if scene.audio:
+            engines.chosen(pack.find(settings.language), settings.engine)
             _check(scene.audio)
     for scene in scenes:
-        player.play(scene, lambda event: print(json.dumps(event)))
+        player.play(scene, lambda event: print(json.dumps(event), flush=True))
 
 
 class Player:

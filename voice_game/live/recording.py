@@ -22,7 +22,7 @@ from voice_game.hearing.segmenter import KEPT, Fragment
 from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Intent
 from voice_game.language.script import Script
-from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, Touch
+from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, TimeUp, Touch
 from voice_game.rules.table import Table
 
 # Enough to learn the room from, and to hold the first half of a phrase with a pause in it.
@@ -86,10 +86,15 @@ def _lines(move: Move, table: Table, grammar: Grammar, script: Script) -> list[s
             return [grammar.example(Intent.TOUCH, card=words[card])]
         case Cover(card):
             return [grammar.example(Intent.COVER, card=words[card]), grammar.example(Intent.YES)]
+        case Foul() if table.clue:
+            return [grammar.example(Intent.FOUL)]
         case Foul():
             # A visible word gives an illegal one to rule on.
             illegal = grammar.example(Intent.NAMED_CLUE, word=words[table.visible[0]], number=script.number(1))
             return [illegal, grammar.example(Intent.FOUL)]
+        case TimeUp() if not table.clue:
+            # No phrase ends a turn that has no clue, except a foul whose penalty is declined.
+            return [*_lines(Foul(), table, grammar, script), grammar.example(Intent.NO_COVER)]
         case Decline():
             return [grammar.example(Intent.NO_COVER)]
         case _:

@@ -17,6 +17,7 @@ LONGEST_LINE = 4000
 
 class Terminal:
     def __init__(self, events: Path | None) -> None:
+        self._noted: set[str] = set()
         try:
             self._events = events.open("a", encoding="utf-8") if events else None
         except OSError as error:
@@ -35,10 +36,25 @@ class Terminal:
         with contextlib.suppress(OSError):
             if self._events:
                 print(json.dumps({"event": name, **fields}), file=self._events, flush=True)
-        if name == "say":
+        if name == "say" and fields["text"] not in self._noted:
             show(str(fields["text"]))
         elif name == "deal" and isinstance(words := fields["words"], list):
             show(grid(words))
+
+    def note(self, notice: str) -> None:
+        """Each is printed once. The screens show whether it still holds."""
+        if notice not in self._noted:
+            self._noted.add(notice)
+            show(f"Note: {notice}")
+
+
+def hush_drivers() -> None:
+    """ALSA and PortAudio print every hiccup over the captions. Python keeps standard error, and they lose it."""
+    if sys.platform == "linux" and sys.stderr:
+        own = os.fdopen(os.dup(2), "w", buffering=1, encoding=sys.stderr.encoding, errors="replace")
+        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
+            os.dup2(nowhere.fileno(), 2)
+        sys.stderr = own
 
 
 def grid(words: list[str]) -> str:

@@ -28,7 +28,8 @@ class Passes:
         self.vacant = True
         # Key screens that knew an earlier key, and have not yet said that they are with the same spymasters.
         self.doubted: set[str] = set()
-        self._used = set(self.memory.key_screens)
+        # Key screens that have been paired during a game.
+        self.used = set(self.memory.key_screens)
         self._playing = False
         self._tickets: set[str] = set()
         self._code = ""
@@ -57,19 +58,19 @@ class Passes:
     def new_key_screen(self) -> str:
         given = self._issue(self.memory.key_screens)
         if self._playing:
-            self._used.add(digest(given))
+            self.used.add(digest(given))
         return given
 
     def revoke_key_screens(self) -> None:
         self.memory.key_screens.clear()
         self.doubted.clear()
-        self._used.clear()
+        self.used.clear()
         self.drop_code()
         self.keep()
 
     def game_began(self, words: Sequence[str], resumed: bool) -> None:
-        self.doubted = set() if resumed else set(self._used)
-        self._used = set(self.memory.key_screens)
+        self.doubted = set() if resumed else set(self.used)
+        self.used = set(self.memory.key_screens)
         self._playing = True
         self.memory.game = digest(repr(words))
 

@@ -43,11 +43,15 @@ class Room:
             self.asking = False
             self.passes.game_left()
         elif status.deal_number != self._deal:
-            self._begin(table.words, resumed=self._deal is None and self.passes.knows(table.words))
+            self._begin(table.words, resumed=self.resumes(table.words))
             self._deal = status.deal_number
         elif table.history:
             self.asking = False
         self.refresh()
+
+    def resumes(self, words: tuple[str, ...]) -> bool:
+        """Whether this is the game that the screens were showing before a restart."""
+        return self._deal is None and self.passes.knows(words)
 
     def refresh(self) -> None:
         for screen in self.screens:

@@ -49,10 +49,9 @@ class Screens:
         """A new address each time, which makes a host of the first page to open it. Never print it."""
         return f"{self.url}host#ticket={self._room.passes.ticket()}"
 
-    @property
-    def key_screens(self) -> int:
-        """How many are paired."""
-        return len(self._room.passes.memory.key_screens)
+    def will_ask(self, words: tuple[str, ...]) -> bool:
+        """Whether this deal, not yet published, raises the question of the same spymasters."""
+        return bool(self._room.passes.used) and not self._room.resumes(words)
 
     def publish(self, status: Status, secrets: Secrets | None) -> None:
         """Show this state on every screen. It never blocks."""

@@ -1,10 +1,11 @@
 """What every screen is sent. It is built from Status alone, field by field, and holds no reading of a clock."""
 
+import os
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voice_game import settings
+from voice_game import paths, settings
 from voice_game.language.pack import Pack, find
 from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowKey, Team, TimeUp, Touch, Undo
 from voice_game.rules.table import Table
@@ -102,4 +103,4 @@ def _without_folders(notice: str, status: Status) -> str:
     """Guests' phones have no need to know how the host's disk is arranged."""
     for path in filter(None, (status.settings.words, status.settings.models, status.settings.language)):
         notice = notice.replace(path, Path(path).name)
-    return notice
+    return notice.replace(f"{paths.data_folder()}{os.sep}", "")

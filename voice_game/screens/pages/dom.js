@@ -66,6 +66,7 @@ function mend(old, fresh) {
     if (name === "style") old.style.cssText = value;
     else old.setAttribute(name, value);
   }
+  if (old.type === "radio" || old.type === "checkbox") old.checked = fresh.checked;
   for (const event of EVENTS) old[event] = fresh[event];
   fill(old, ...fresh.childNodes);
 }

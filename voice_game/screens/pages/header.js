@@ -4,6 +4,9 @@ import { button, h, icon } from "./dom.js";
 import { ask, change, local, page, recall, state, t } from "./link.js";
 import { keyHere, pairPhone } from "./dialogs.js";
 
+// The notices that were closed on this screen.
+let closed = [];
+
 export function header() {
   const { table, room } = state;
   const ear = local.online ? table.ear : "off";
@@ -26,8 +29,30 @@ export function message() {
 }
 
 export function notices() {
-  const faults = local.online ? state.table.notices : [t("offline")];
-  return h("div.notices", { role: "status" }, invitation(), ...faults.map((text) => h("p.notice", {}, text)));
+  const standing = local.online ? state.table.notices : [t("offline")];
+  // A fault that has passed shows again if it comes back.
+  closed = closed.filter((text) => standing.includes(text));
+  const faults = standing.filter((text) => !closed.includes(text));
+  return h("div.notices", { role: "status" }, invitation(), faults.length > 0 && strip(faults));
+}
+
+// However many there are, they take one line until someone asks for the rest.
+function strip(faults) {
+  const close = () => {
+    closed = [...closed, ...faults];
+    change({ unfolded: false });
+  };
+  const more = faults.length > 1 ? t("more_notices", { count: faults.length - 1 }) : t("whole_notice");
+  const fold = { type: "button", "aria-expanded": String(Boolean(local.unfolded)) };
+  fold.onclick = () => change({ unfolded: !local.unfolded });
+  const texts = faults.map((text) => h("p", {}, text));
+  return h(
+    "div.notice.faults",
+    { class: local.unfolded ? "" : "folded", "data-key": "faults" },
+    h("div", {}, texts),
+    h("button.quiet", fold, local.unfolded ? t("fewer_notices") : more),
+    h("button.quiet", { type: "button", "aria-label": t("close_notices"), onclick: close }, "×"),
+  );
 }
 
 function invitation() {
@@ -35,6 +60,8 @@ function invitation() {
   const offer = (text, ...buttons) => h("div.notice.offer", {}, h("p", {}, text), buttons);
   if (page === "key" || !local.online) return null;
   if (room.asking) {
+    // While the referee is asking aloud, its own buttons answer.
+    if (table.answers.includes("yes")) return null;
     return offer(
       t("same_question"),
       button(t("same_yes"), () => ask("same")),

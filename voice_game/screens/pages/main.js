@@ -8,7 +8,7 @@ import { hide, keyScreen, pairing, sheet } from "./key.js";
 import { layout } from "./layout.js";
 import { local, page, start, state, t, tap } from "./link.js";
 import { play } from "./play.js";
-import { setup } from "./setup.js";
+import { forgetDraft, setup } from "./setup.js";
 
 const [root, modal, paper] = ["page", "dialog", "paper"].map((id) => document.getElementById(id));
 let awake = null;
@@ -42,6 +42,7 @@ function draw() {
 // Forget what belonged to an earlier moment of the game.
 function notice(before) {
   const [old, now] = [before.table, state.table];
+  if (now.stage !== "setup") forgetDraft();
   if (old?.saw[0] !== now.saw[0] || !state.you.paired) local.open = false;
   if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage)
     Object.assign(local, { chosen: null, checked: null, message: "" });

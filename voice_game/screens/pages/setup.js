@@ -11,10 +11,13 @@ let own = { pasted: "", cards: "" };
 const value = (name) => draft[name] ?? state.setup.choices[name];
 const source = () => own.source ?? (state.setup.word_list ? "own" : "deck");
 
-function set(name, choice) {
+async function set(name, choice) {
   draft[name] = choice;
   change();
-  if (name === "language" || name === "microphone") ask("setup", { action: "try", choices: chosen([name]) });
+  // The referee needs each choice at once, since the game can also be started by voice.
+  const refused = !(await ask("setup", { action: "try", choices: chosen([name]) }));
+  if (refused && draft[name] === choice) delete draft[name];
+  change();
 }
 
 // An empty language is the user's own pack, which stays as it is.
@@ -35,8 +38,13 @@ async function submit(action) {
   }
   if (new Blob([words]).size > state.setup.max_words_bytes) return change({ message: t("words_too_large") });
   change({ starting: true });
-  if (await ask("setup", { action, choices, words })) [draft, own] = [{}, { pasted: "", cards: "" }];
+  await ask("setup", { action, choices, words });
   change({ starting: false });
+}
+
+// The game has begun, from this page or any other way.
+export function forgetDraft() {
+  [draft, own] = [{}, { pasted: "", cards: "" }];
 }
 
 async function upload({ target }) {

@@ -1,0 +1,147 @@
+"""What can go wrong around a game that is typed: the disk, the network, the models and signals."""
+
+import os
+import resource
+import signal
+import socket
+import time
+from pathlib import Path
+
+import pytest
+
+from tests import hosted, screens_referee
+from tests.hosted import deal_file, host_wire, sees
+from tests.soundcard import wait_for
+from voice_game import models
+from voice_game.models.shelf import pinned
+
+host, wires = hosted.host, screens_referee.wires
+MODELS = ("moonshine-base", "whisper-base")
+WATCH_NETWORK = """
+import sys
+def watch(event, details):
+    if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
+        print("Network:", event, details)
+sys.addaudithook(watch)
+from voice_game.hearing import listener
+made = listener.Listener.__init__
+listener.Listener.__init__ = lambda *given: (made(*given), print("Loaded.", flush=True))[0]
+"""
+
+
+def says(page, words):
+    return sees(page, "table", lambda table: any(words in notice for notice in table["notices"]))
+
+
+def no_longer_says(page, words):
+    return sees(page, "table", lambda table: not any(words in notice for notice in table["notices"]))
+
+
+@pytest.fixture
+def offline(tmp_path):
+    """A computer with no model on it, whose hub is a port that nobody listens on."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        hub = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        yield {"HOME": str(tmp_path), "HF_HOME": str(tmp_path), "HF_HUB_CACHE": "", "HF_ENDPOINT": hub, "no_proxy": "*"}
+
+
+def test_a_full_disk_warns_and_loses_nothing_even_over_a_visit_to_set_up(host, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path))
+    game.event("ready")
+    page = host_wire(game, wires)
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    game.type("ocean 3", "touch whale")
+    says(page, "cannot be saved")
+    sees(page, "table", lambda table: table["game"]["covered"][0])
+    page.ask("setup", action="open")
+    page.ask("setup", action="resume")
+    assert sees(page, "table", lambda table: table["game"])["game"]["covered"][0] == "red"
+
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    game.type("touch wave")
+    no_longer_says(page, "cannot be saved")
+    game.stop(signal.SIGKILL)
+    resumed = wires.page(host("--resume").event("ready")["url"])
+    assert sees(resumed, "table", lambda table: table["game"])["game"]["covered"][:3] == ["red", "red", None]
+
+
+def test_a_game_is_set_up_and_played_where_nothing_can_be_written(host, wires, tmp_path):
+    # Permissions do not stop root, but nobody can make a folder inside a file.
+    blocked = str(deal_file(tmp_path) / "home")
+    game = host(env={"XDG_CONFIG_HOME": blocked, "XDG_DATA_HOME": blocked})
+    page = host_wire(game, wires)
+    assert not page.ask("setup", action="start", choices={"mode": "coop"})["message"]
+    game.type("clue Zanzibar 1")
+    game.event("clue")
+    assert says(page, "cannot be saved")["game"]["mode"] == "coop"
+
+
+def test_a_first_start_without_a_network_says_so_and_the_next_game_tries_again(host, wires, tmp_path, offline):
+    game = host("--deal", deal_file(tmp_path), env=offline, before=WATCH_NETWORK)
+    game.prints("Check the internet connection")
+    page = wires.page(game.url)
+    assert str(tmp_path) not in str(says(page, "did not load"))
+    game.type("ocean 2")
+    game.event("clue")
+
+    (tmp_path / "models").mkdir()
+    for name in MODELS:
+        (tmp_path / "models" / name).symlink_to(models.folder(name, ""))
+    game.type("new game", "yes")
+    no_longer_says(page, "did not load")
+    game.prints("Loaded.")
+
+
+def test_a_corrupt_model_is_named_and_the_game_goes_on(host, tmp_path, offline):
+    for name in MODELS:
+        for file, pin in pinned()[name].pins.items():
+            path = tmp_path / "models" / name / file
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.touch()
+            os.truncate(path, pin.size)
+    game = host("--deal", deal_file(tmp_path), env=offline)
+    game.type("ocean 2")
+    game.event("clue")
+    game.prints("is missing or damaged")
+    game.prints("did not load")
+
+
+def test_with_the_models_on_disk_nothing_uses_the_network(host, tmp_path):
+    for name in MODELS:
+        models.folder(name, "")
+    game = host("--deal", deal_file(tmp_path), before=WATCH_NETWORK)
+    game.type("ocean 2", "touch whale")
+    game.event("reveal")
+    game.prints("Loaded.")
+    game.stop()
+    assert "Network:" not in game.terminal
+
+
+def marked(mark):
+    """The processes that were started with this in their environment."""
+
+    def holds(file):
+        try:
+            return mark.encode() in file.read_bytes()
+        except OSError:
+            return False
+
+    return list(filter(holds, Path("/proc").glob("[0-9]*/environ")))
+
+
+@pytest.mark.parametrize(
+    ("how", "times"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGTERM, 1)], ids=["once", "twice", "term"]
+)
+def test_a_signal_at_any_moment_leaves_no_process_and_no_traceback(host, tmp_path, how, times):
+    # Until its first lines have run, a Python program cannot help what a signal does to it.
+    begun = "from voice_game.live import stopping as s; f = s.exit_at_once; s.exit_at_once = lambda: (f(), print('Go'))"
+    for delay in (0, 0.5, 1.2):
+        game = host("--deal", deal_file(tmp_path), before=begun, env={"MARK": str(tmp_path), "PYTHONUNBUFFERED": "1"})
+        game.prints("Go")
+        time.sleep(delay)
+        for _ in range(times - 1):
+            game.process.send_signal(how)
+            time.sleep(0.02)
+        assert game.stop(how) == 128 + how
+        wait_for(lambda: not marked(f"MARK={tmp_path}"))

@@ -1,0 +1,63 @@
+"""Loading the speech models while the rest of the program gets on."""
+
+import threading
+from collections.abc import Callable
+
+from voice_game import models
+from voice_game.hearing import engines
+from voice_game.hearing.listener import Listener
+from voice_game.hearing.recogniser import Recogniser
+from voice_game.language.pack import Pack
+from voice_game.referee import Referee
+
+
+class Loader:
+    """Gives the latest referee its listener. The models are kept for as long as the language stays the same."""
+
+    def __init__(self, post: Callable[[Callable[[], object]], None]) -> None:
+        self._post = post
+        self._one_at_a_time = threading.Lock()
+        self._kept: tuple[Pack, Recogniser] | None = None
+        self._wanted: Referee | None = None
+        self.downloading = False
+        # Why the last try failed, if it did.
+        self.failure = ""
+
+    @property
+    def busy(self) -> bool:
+        return self._wanted is not None
+
+    def load_for(self, referee: Referee) -> None:
+        pack, chosen = referee.evening.language.pack, referee.evening.settings
+        self._wanted, self.failure = referee, ""
+        self.downloading = not all(models.present(n, chosen.models) for n in engines.model_names(pack, chosen))
+        # A thread that Ctrl-C need not wait for: a first download takes minutes.
+        threading.Thread(target=self._load, args=(referee,), name="models", daemon=True).start()
+
+    def _load(self, referee: Referee) -> None:
+        listener, failure = None, ""
+        with self._one_at_a_time:
+            if referee is not self._wanted:
+                return
+            try:
+                listener = self._listener(referee)
+            except Exception as error:
+                failure = str(error) or type(error).__name__
+
+        def done() -> None:
+            if referee is self._wanted:
+                referee.ear.listener = listener
+                self._wanted, self.downloading, self.failure = None, False, failure
+
+        self._post(done)
+
+    def _listener(self, referee: Referee) -> Listener:
+        language = referee.evening.language
+        language.judge.warm()
+        if self._kept is None or self._kept[0] != language.pack:
+            # Two languages' models need not be in memory together.
+            self._kept = None
+            self._kept = language.pack, engines.load(language.pack, language.grammar, referee.evening.settings)
+        _, recogniser = self._kept
+        recogniser.allow(language.judge.several_word_clues())
+        return Listener(recogniser, language.grammar)
