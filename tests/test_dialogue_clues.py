@@ -109,7 +109,7 @@ def test_an_illegal_clue_is_read_back_with_its_reason_and_blocks_every_touch():
 
 def test_the_ruling_outlasts_time_talk_questions_and_a_borderline_clue():
     players = Players("waves, two").wait(600).say("well that is odd").say("river one", sure=False).wait(30)
-    assert players.type("score", "repeat").said[-1].startswith("I heard waves.")
+    assert players.type("seriously", "score", "repeat").said[-1].startswith("I heard waves.")
     assert players.type("allow it").clues == [("waves", 2)]
 
 

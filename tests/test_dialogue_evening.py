@@ -117,6 +117,10 @@ def test_the_table_can_ask(question, answer):
     assert Players("ocean, two", "touch whale").type(question).said[0] == answer
 
 
+def test_the_caption_holds_the_whole_of_a_two_part_announcement():
+    assert Players(*LOST).status.said.startswith("The assassin. Blue wins!")
+
+
 def test_repeat_says_the_whole_of_a_two_part_announcement():
     players = Players(*LOST).type("repeat", "repeat")
     assert players.said == ["The assassin.", "Blue wins! Say new game to play again."] * 2

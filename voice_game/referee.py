@@ -50,7 +50,7 @@ class Referee:
         self.dialogue: Floor = SetupDialogue(evening.language)
         self.deal_number = deal_number
         self.now = 0.0
-        self.said = ""
+        self.said, self._said_at = "", -1.0
         # Cards that will be hard to name, and why.
         self.warnings: list[str] = []
         # Live play sets these two where there are screens.
@@ -151,7 +151,9 @@ class Referee:
         for effect in effects:
             match effect:
                 case Say(text):
-                    self.said = text
+                    # The parts of one announcement share a caption.
+                    self.said = f"{self.said} {text}" if self._said_at == self.now else text
+                    self._said_at = self.now
                     self.ear.interrupt()
                     self.mouth.say(effect)
                     self._emit("say", {"text": text})

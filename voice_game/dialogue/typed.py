@@ -4,7 +4,6 @@ import re
 import unicodedata
 from dataclasses import replace
 
-from voice_game.dialogue import clues
 from voice_game.dialogue.conversation import Conversation
 from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import Heard, Intent, Moment, Phrase
@@ -27,7 +26,8 @@ def read(c: Conversation, text: str) -> Heard:
     mistaken = {Intent.POINT, Intent.NUMBER} - moment.fitting | {Intent.CLUE_WORD}
     if Intent.CLUE in moment.fitting and (phrase is None or phrase.intent in mistaken):
         phrase = _clue(grammar, text) or phrase
-    if phrase is None and clues.invited(c) and not c.paused and _is_word(grammar, text) and len(text.split()) == 1:
+    if phrase is None and Intent.CLUE in moment.fitting and c.draft and c.language.sounds.same(text, c.draft.clue.word):
+        # The spelling of the clue that was heard.
         phrase = Phrase(Intent.CLUE_WORD, words=tuple(words_of(text)), spelled=True)
     if phrase is None and (mended := grammar.with_card_mended(text, moment)):
         # A slip in a card's name is asked about, never acted on.
