@@ -8,7 +8,7 @@ from voice_game.dialogue.conversation import Awaits, Conversation, Draft, Matter
 from voice_game.dialogue.signals import Event, Play
 from voice_game.judge import Judge, Ruling, Verdict
 from voice_game.language.grammar import words_of
-from voice_game.language.phrases import CLUES, Heard, Intent, Phrase
+from voice_game.language.phrases import CLUES, Heard, Intent
 from voice_game.language.script import Script
 from voice_game.rules.moves import Clue, Undo
 from voice_game.rules.table import Phase, Table
