@@ -22,7 +22,10 @@ AFTER_TALK = 1.5
 SAME_SENTENCE = 0.5
 # A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
 LEAST_VOICE = 0.06
+SURELY_A_VOICE = 0.4
 LEAST_RISE = 11.0
+# Nor is one that is this far below a player, unless it is this clear of the room.
+FAR_BELOW, CLEAR = 6.0, 17.0
 # What may be picked out from the end of someone else's sentence.
 _AT_THE_END = frozenset({*TOUCHES, *CLUES, Intent.PASS})
 
@@ -34,12 +37,15 @@ class _Before:
     heard: Heard
     exchange: int
     after_talk: bool
+    rise: float
 
 
 class Listener:
     def __init__(self, recogniser: Recogniser, grammar: Grammar) -> None:
         self.recogniser, self._grammar = recogniser, grammar
         self._before: _Before | None = None
+        # How far above the room the last phrase stood.
+        self._player = 0.0
 
     def glimpse(self, fragment: Fragment, moment: Moment) -> Heard:
         """A hurried first impression, which leaves no trace."""
@@ -57,8 +63,11 @@ class Listener:
     def hear(self, fragment: Fragment, moment: Moment) -> Heard:
         before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
         heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
-        if _faint(fragment) and not heard.sure:
+        distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
+        invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
+        if invented or (_faint(fragment) and not _believable(heard, fragment)) or (distant and not heard.readings):
             return Heard(noise=True, ends=fragment.ends)
+        heard = replace(heard, noise=False)
         after_talk = False
         if before and (whole := self._continued(before, fragment, heard, moment)):
             heard, after_talk = whole, before.after_talk
@@ -71,7 +80,8 @@ class Listener:
         if after_talk and heard.readings and heard.readings[0].intent is not Intent.NO:
             heard = replace(heard, sure=False)
         heard = replace(heard, ends=fragment.ends)
-        self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk)
+        self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk, fragment.rise)
+        self._player = fragment.rise if heard.readings else self._player
         return heard
 
     def _understood(self, audio: Samples, moment: Moment) -> Heard:
@@ -105,6 +115,8 @@ class Listener:
             return gap < SAME_SENTENCE
         if self._grammar.hedged(before.heard.text):
             return True
+        if before.rise < min(fragment.rise - FAR_BELOW, CLEAR):
+            return False
         return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
 
     def _unless_part_of_talk(self, heard: Heard, before: _Before, fragment: Fragment) -> Heard:
@@ -134,6 +146,12 @@ class Listener:
 
 def _faint(fragment: Fragment) -> bool:
     return fragment.voiced < LEAST_VOICE or fragment.rise < LEAST_RISE
+
+
+def _believable(heard: Heard, faint: Fragment) -> bool:
+    """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
+    marks = bool(heard.readings) and heard.readings[0].intent is Intent.POINT
+    return heard.distinct or (marks and (heard.sure or faint.rise > CLEAR))
 
 
 def _joined(before: _Before, fragment: Fragment) -> Samples:

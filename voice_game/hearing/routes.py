@@ -9,7 +9,8 @@ from voice_game.language.grammar import Grammar, Pattern
 from voice_game.language.phrases import Intent
 
 # Keeps the beam on plain phrases unless the audio insists.
-EMBELLISHED = -2.0
+EMBELLISHED = -3.0
+ARTICLE = -1.5
 
 
 class Routes:
@@ -33,7 +34,11 @@ class Routes:
         return Vocabulary.of(self.network, dict.fromkeys(words, prior))
 
     def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
-        names = {name: EMBELLISHED * (n > 0) for card in cards for n, name in enumerate(self._grammar.spellings(card))}
+        names = {
+            name: 0.0 if n == 0 else ARTICLE if name.endswith(spellings[0]) else EMBELLISHED
+            for spellings in map(self._grammar.spellings, cards)
+            for n, name in enumerate(spellings)
+        }
         slots = self._slots | ({"{card}": [Vocabulary.of(self.network, names)]} if names else {})
         patterns = {p for intent in intents for p in self._grammar.patterns[intent]}
         after = (

@@ -13,18 +13,28 @@ from voice_game.hearing.lexicon import Lexicon
 from voice_game.hearing.networks import Network
 from voice_game.hearing.routes import Routes
 from voice_game.hearing.search import Beam, Transcript, search
+from voice_game.hearing.vad import BLOCK
 from voice_game.hearing.weighing import Candidate
 from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import OPEN_ENDED, TOUCHES, Heard, Intent, Moment, Phrase
-from voice_game.text import squash
+from voice_game.text import fold, squash
 from voice_game.words.sounds import Sounds
 
 NARROW, WIDTH = 4, 8
 # Clues come from a whole lexicon, and many of its words begin alike.
-WIDE = 14
+WIDE = 16
+# Seconds. Anything this short may be one card's name, which has no context to help it and needs the widest search.
+LONE_WORD = 1.8
+# And anything this short can be little else.
+ONE_WORD = 1.5
+# dB between the speech and the room around it: at the first it is clear, at the second nearly lost.
+CLEAR, MURKY = 21.0, 15.0
 # How many of one model's phrases the other is asked about.
 SHORTLIST = 5
-HOPEFUL = 14.0
+TALK_SHORTLIST = 2
+HOPEFUL = 16.0
+# For a card named with an article or in the plural.
+EMBELLISHED = -1.0
 TOKENS_A_SECOND = 7
 LEVEL = 0.06
 # A phrase, or the words of talk.
@@ -48,8 +58,15 @@ class _Opinion:
 
     def form(self, moment: Moment, hurried: bool, meaning_of: Callable[[str], Meaning]) -> None:
         # Each usual move has a beam of its own, or the many commands would crowd it out in noise.
+        lone = len(self.audio) < LONE_WORD * RATE
         usual = [group & moment.fitting for group in (TOUCHES, {Intent.POINT}, OPEN_ENDED)]
-        widths = dict(zip(map(frozenset, usual), (WIDTH, WIDTH, WIDTH if hurried else WIDE), strict=True))
+        widths = dict(
+            zip(
+                map(frozenset, usual),
+                (WIDTH, NARROW, WIDTH) if hurried else (WIDTH, WIDE if lone else NARROW, WIDE),
+                strict=True,
+            )
+        )
         widths[moment.intents.difference(*usual)] = NARROW
         beams = [Beam(self.network, self.routes.phrases(k, moment.cards), width) for k, width in widths.items() if k]
         search(self.listening, beams, self.transcript)
@@ -66,12 +83,13 @@ class _Opinion:
         talk = sorted((m for m in self.scores if isinstance(m, str) and m), key=lambda m: -self.scores[m])
         best = max(self.scores.values())
         hopeful = [m for m in phrases[:SHORTLIST] if self.scores[m] > best - HOPEFUL]
-        return {meaning: self.texts[meaning] for meaning in [*hopeful, *talk[:1]]}
+        return {meaning: self.texts[meaning] for meaning in [*hopeful, *talk[:TALK_SHORTLIST]]}
 
     def consider(self, texts: dict[Meaning, str]) -> None:
         new = {meaning: text for meaning, text in texts.items() if meaning not in self.scores}
         beams = [Beam(self.network, self.routes.sentence(words_of(text)), 2, patient=True) for text in new.values()]
         search(self.listening, beams, self.transcript)
+        self.texts |= new
         for meaning, beam in zip(new, beams, strict=True):
             self.scores[meaning] = float(np.logaddexp.reduce([weighing.IMPOSSIBLE, *beam.found.values()]))
 
@@ -97,18 +115,27 @@ class ScoringRecogniser:
     def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
         audio = (audio - audio.mean()) * np.float32(LEVEL / (audio.std() + 1e-9))
         transcript, candidates = self._evidence(audio, moment, hurried)
-        return weighing.decide(transcript, candidates, moment)
+        heard = weighing.decide(transcript, candidates, moment, _murk(audio) if len(audio) < ONE_WORD * RATE else 0.0)
+        best = max(candidates, key=lambda candidate: candidate.score, default=None)
+        texts = [transcript, *([best.text] if best else [])]
+        if not heard.sure and any(map(self._grammar.invented, texts)):
+            return Heard(noise=True)
+        return heard
 
     def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
         meaning_of = cache(partial(self._meaning, moment=moment))
         opinions: list[_Opinion] = []
         for routes in self._routes:
-            opinions.append(_Opinion(routes, audio, thorough=not hurried and not opinions))
+            opinions.append(_Opinion(routes, audio, thorough=not hurried))
             opinions[-1].form(moment, hurried, meaning_of)
-            candidates = self._candidates(opinions, moment)
-            if hurried or not weighing.needs_second_opinion(candidates, moment):
+            candidates = self._candidates(opinions, moment, hurried)
+            transcript = _said_once(opinions[0].network.text(opinions[0].transcript.tokens))
+            lone = len(audio) < ONE_WORD * RATE and Intent.POINT in moment.fitting
+            if hurried or not weighing.needs_second_opinion(
+                candidates, moment, lone and not self._grammar.invented(transcript)
+            ):
                 break
-        return _said_once(opinions[0].network.text(opinions[0].transcript.tokens)), candidates
+        return transcript, candidates
 
     def _meaning(self, text: str, moment: Moment) -> Meaning:
         if phrase := self._grammar.parse(text, moment):
@@ -120,24 +147,38 @@ class ScoringRecogniser:
         )
         return next((phrase for phrase in twins if phrase and phrase.cards), text)
 
-    def _candidates(self, opinions: Sequence[_Opinion], moment: Moment) -> list[Candidate]:
+    def _candidates(self, opinions: Sequence[_Opinion], moment: Moment, hurried: bool) -> list[Candidate]:
         texts: dict[Meaning, str] = {}
         for opinion in opinions[::-1]:
             texts |= opinion.shortlist(lambda phrase: self._prior(phrase) + weighing.prior(phrase.intent, moment))
+        touch = next((m for m in texts if isinstance(m, Phrase) and m.intent is Intent.TOUCH), None)
+        if touch and not hurried:
+            # A transcript may have dropped the one word that matters, so ask outright.
+            texts |= {text: text for text in self._grammar.challenges(moment.cards[touch.cards[0]])}
         for opinion in opinions:
             opinion.consider(texts)
         candidates = []
         for meaning, text in texts.items():
             scores = tuple(opinion.scores[meaning] for opinion in opinions)
             if isinstance(meaning, Phrase):
-                candidates.append(Candidate(meaning, text, scores, self._prior(meaning)))
+                names = [moment.cards[card] for card in meaning.cards if moment.cards]
+                plain = all(f" {fold(name)} " in f" {fold(text)} " for name in names)
+                candidates.append(Candidate(meaning, text, scores, self._prior(meaning) + EMBELLISHED * (not plain)))
             else:
-                candidates.append(Candidate(None, text, scores, hedged=self._grammar.doubts(text)))
+                candidates.append(
+                    Candidate(None, text, scores, hedged=self._grammar.doubts(text), stock=self._grammar.stock(text))
+                )
         return candidates
 
     def _prior(self, phrase: Phrase) -> float:
         words = () if phrase.spelled else phrase.words
         return sum(self._lexicon.prior(word, word in self._several) for word in words)
+
+
+def _murk(audio: Samples) -> float:
+    """From 0 for clear speech to 1 for speech that is nearly lost in noise."""
+    power = (audio[: len(audio) // BLOCK * BLOCK].reshape(-1, BLOCK) ** 2).mean(axis=1) + 1e-10
+    return float(np.interp(10 * np.log10(power.max() / np.quantile(power, 0.2)), [MURKY, CLEAR], [1, 0]))
 
 
 def _said_once(text: str) -> str:

@@ -16,17 +16,20 @@ from voice_game.hearing.vad import BLOCK, BLOCK_SECONDS, Vad
 # In blocks of 32 ms. A lull is long enough to start decoding on; an end is longer than any gap inside a word.
 LULL = 2
 END = 9
-LEAD = 8
+LEAD = 10
 # No phrase lasts longer, so no more of a monologue is kept.
 KEPT = 190
 ROOM_MEMORY = 160
 # (chance of a voice, dB above the room): either pair starts a fragment. Silero is often unsure of one short word.
-START = ((0.5, 6.0), (0.12, 10.0))
+START = ((0.5, 6.0), (0.12, 10.0), (0.04, 20.0))
 START_IN_MURMUR = ((0.12, 9.5),)
-GO_ON = ((0.3, 2.5), (0.1, 9.0))
+GO_ON = ((0.3, 2.5), (0.1, 9.0), (0.04, 20.0))
 GO_ON_IN_MURMUR = ((0.1, 6.0),)
 # The mean chance of a voice in the background, from which it counts as murmur.
 MURMUR = 0.08
+# Sound just before the speech belongs to it: a "don't" that Silero missed must still reach the recogniser.
+LOOK_BACK = 40
+LOUD, FAINT, FAINT_GAP = 13.0, 6.5, 4
 _BANDS = np.round(np.geomspace(150, 6000, 17) * BLOCK / RATE).astype(int)
 _WINDOW = np.hanning(BLOCK).astype(np.float32)
 
@@ -133,9 +136,10 @@ class Segmenter:
     def _first_sound(self) -> float:
         """Silero wakes late, so look back for where the sound began."""
         starts, gap = self._blocks[-1].ends, 0
-        for block in list(self._blocks)[:-32:-1]:
-            gap = 0 if block.speech or block.rise > 6.5 else gap + 1
-            if gap > 4:
+        for block in list(self._blocks)[:-LOOK_BACK:-1]:
+            near = gap <= FAINT_GAP and (block.speech or block.rise > FAINT)
+            gap = 0 if near or block.rise > LOUD else gap + 1
+            if gap > END:
                 break
             starts = starts if gap else block.ends
         return starts - BLOCK_SECONDS

@@ -29,21 +29,27 @@ class Bar(NamedTuple):
     score: float
 
 
-TOUCH = Bar(heard=-5.0, sure=-3.0, score=-13.0)
+TOUCH = Bar(heard=-7.0, sure=-4.0, score=-12.0)
+# "Touch" and one word that is no card.
+UNCLEAR_CARD = Bar(heard=-7.0, sure=-7.0, score=-11.0)
 POINT = Bar(heard=-4.0, sure=-2.0, score=-10.5)
 CLUE = Bar(heard=-3.5, sure=-2.5, score=-12.0)
-ANSWER = Bar(heard=-3.0, sure=-1.0, score=-7.0)
+# These can replace a clue that stands.
+NAMED = Bar(heard=-2.5, sure=-1.0, score=-10.0)
+ANSWER = Bar(heard=-3.0, sure=-1.0, score=-8.0)
 # Calling something off is safe.
 REFUSAL = Bar(heard=-4.0, sure=-4.0, score=-9.0)
-ENDS_TURN = Bar(heard=-3.0, sure=-2.0, score=-9.0)
-COMMAND = Bar(heard=-1.5, sure=-1.0, score=-7.0)
-MISPLACED = Bar(heard=1.0, sure=1.0, score=-4.0)
+ENDS_TURN = Bar(heard=-4.0, sure=-3.0, score=-11.0)
+COMMAND = Bar(heard=-1.5, sure=-1.0, score=-8.0)
+MISPLACED = Bar(heard=1.0, sure=1.0, score=-6.5)
 CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
 BARS = {
     **dict.fromkeys([*TOUCHES, Intent.COVER], TOUCH),
-    **dict.fromkeys([*CLUES, Intent.MEND, Intent.SPELL], CLUE),
+    **dict.fromkeys([Intent.CLUE, Intent.MEND], CLUE),
     **dict.fromkeys([Intent.PASS, Intent.FOUL], ENDS_TURN),
     Intent.POINT: POINT,
+    Intent.NAMED_CLUE: NAMED,
+    Intent.SPELL: NAMED,
     Intent.NO: REFUSAL,
     Intent.CARDS: CARDS,
 }
@@ -56,8 +62,18 @@ PRIORS = {
 RARE, EXPECTED = -2.0, 1.0
 # A transcript this like a phrase of several words (in per cent) is that phrase misheard, and counts for less.
 NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
+# A transcript with several more words than the phrase counts for more: the rest of a sentence is hard to get right.
+LONGER = 2.0
+# The lead that a clue needs over small talk, and that a move needs over a denial of it to be acted on.
+STOCK, DOUBT = 2.0, 1.0
+# What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
+LONE_CARD, LEAD, IN_MURK = -8.8, 0.6, 5.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
+# To be acted on, a phrase must pass its least score by this much.
+SURER = 3.0
+# A score that noise does not reach.
+DISTINCT = -4.5
 # With a lead this long over everything else, a second opinion would change nothing.
 BEYOND_DOUBT = 5.0
 PLAINLY_TALK = -11.0
@@ -74,6 +90,8 @@ class Candidate:
     prior: float = 0.0
     # It holds a word such as "don't" or "should".
     hedged: bool = False
+    # It is small talk that ends like a clue: "me too".
+    stock: bool = False
 
     @property
     def score(self) -> float:
@@ -85,10 +103,10 @@ def prior(intent: Intent, moment: Moment) -> float:
     return EXPECTED if intent in moment.asked else PRIORS.get(intent, RARE) if intent in moment.fitting else RARE
 
 
-def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment) -> bool:
+def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment, short: bool) -> bool:
     ranked = _ranked(candidates, moment)
     if not ranked or _margin(ranked[0][0], candidates) < PLAINLY_TALK:
-        return False
+        return short
     (best, phrase), *rest = ranked
     if phrase.intent in (*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL):
         return True
@@ -96,23 +114,26 @@ def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment) -> boo
     return best.score < -1.5 or min(lead, _margin(best, candidates)) < BEYOND_DOUBT
 
 
-def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment) -> Heard:
+def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment, murk: float) -> Heard:
     ranked = _ranked(candidates, moment)
     # "Touch" alone scores well on any touch whose card is unclear, so it stands only if no card does.
     whole = [(c, phrase) for c, phrase in ranked if phrase.intent is not Intent.TOUCH_WHAT]
     if whole and whole[0] != ranked[0] and whole[0][1].intent in TOUCHES and _clears(whole[0][0], candidates, moment):
         ranked = whole
-    if not ranked or not _clears(ranked[0][0], candidates, moment):
+    if not ranked:
         return Heard(transcript)
     (best, phrase), *rest = ranked
-    sure = _margin(best, candidates) >= _bar(phrase, moment).sure and not _doubted(best, candidates)
+    lone = phrase.intent is Intent.POINT and phrase.intent in moment.fitting
+    if not (_names_card(best, candidates, murk) if lone else _clears(best, candidates, moment)):
+        return Heard(transcript)
+    sure = _convincing(best, candidates, _bar(phrase, moment)) and not _doubted(best, candidates)
     rivals = [other for c, other in rest if _rank(best, moment) - _rank(c, moment) < CLOSE]
     cards = [other for other in rivals if phrase.cards and other.intent is phrase.intent]
     # A rival that calls for another action altogether: "no" against "yeah", a card against "pass".
     opposed = any(_action(other) != _action(phrase) for other in rivals if other.intent is not Intent.TOUCH_WHAT)
     readings = dict.fromkeys([phrase, *cards, *(other for _, other in rest)])
     sure = phrase.intent is Intent.NO or (sure and not opposed and not cards)
-    return Heard(best.text, tuple(readings), sure, close=bool(cards))
+    return Heard(best.text, tuple(readings), sure, close=bool(cards), distinct=best.score > DISTINCT)
 
 
 def _action(phrase: Phrase) -> Intent:
@@ -134,29 +155,56 @@ def _bar(phrase: Phrase, moment: Moment) -> Bar:
     return BARS.get(phrase.intent, ANSWER if phrase.intent in moment.asked else COMMAND)
 
 
+def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar) -> bool:
+    # If "touch" alone explains the sound better, the card is a guess.
+    cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
+    guessed = candidate.phrase and candidate.phrase.cards and candidate.score < max(cardless, default=IMPOSSIBLE)
+    return not guessed and candidate.score >= bar.score + SURER and _margin(candidate, candidates) >= bar.sure
+
+
+def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: float) -> bool:
+    """A lone word has three weak witnesses: its own score, its margin, and its lead over the other phrases."""
+    others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
+    lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
+    evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
+    return evidence >= LONE_CARD - IN_MURK * murk
+
+
 def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Moment) -> bool:
     assert candidate.phrase
-    bar = _bar(candidate.phrase, moment)
-    hedges = [other.score for other in candidates if other.hedged and not other.phrase]
-    if candidate.phrase.intent in (*TOUCHES, Intent.PASS) and candidate.score < max(hedges, default=IMPOSSIBLE) - 1:
+    intent, bar = candidate.phrase.intent, _bar(candidate.phrase, moment)
+    talk = [other for other in candidates if not other.phrase]
+    if intent in (*TOUCHES, Intent.PASS) and any(t.hedged and t.score > candidate.score for t in talk):
         return False
+    if intent is Intent.CLUE and any(t.stock and t.score > candidate.score + candidate.prior - STOCK for t in talk):
+        return False
+    if intent is Intent.TOUCH_WHAT and any(_one_word_more(candidate, other) for other in talk):
+        bar = UNCLEAR_CARD if intent in moment.fitting else bar
     return candidate.score >= bar.score and _margin(candidate, candidates) >= bar.heard
 
 
 def _margin(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
-    talk = [other.score - NEAR_MISS_DISCOUNT * _near_miss(candidate, other) for other in candidates if not other.phrase]
+    talk = (other.score + _allowance(candidate, other) for other in candidates if not other.phrase)
     return candidate.score - max(talk, default=IMPOSSIBLE)
 
 
-def _near_miss(candidate: Candidate, talk: Candidate) -> bool:
-    meant, said = fold(candidate.text), fold(talk.text)
+def _allowance(candidate: Candidate, talk: Candidate) -> float:
+    """How much more, or less, a transcript counts against a phrase for what its words are."""
+    meant, said = fold(candidate.text).split(), fold(talk.text).split()
     # Any talk is near some clue, since a clue can be any word.
-    closed = candidate.phrase is not None and not candidate.phrase.words
-    no_longer = 0 < meant.count(" ") >= said.count(" ")
-    return closed and no_longer and not talk.hedged and fuzz.ratio(meant, said) >= NEAR_MISS
+    if candidate.phrase is None or candidate.phrase.words or not said:
+        return 0.0
+    if len(said) > len(meant) + 1:
+        return LONGER
+    another_card = candidate.phrase.cards and said[-1] != meant[-1]
+    near = 1 < len(meant) >= len(said) and fuzz.ratio(" ".join(meant), " ".join(said)) >= NEAR_MISS
+    return -NEAR_MISS_DISCOUNT if near and not talk.hedged and not another_card else 0.0
+
+
+def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:
+    return not talk.hedged and fold(talk.text).split()[:-1] == fold(candidate.text).split()
 
 
 def _doubted(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
-    """Whether either model, by itself, would rather believe "don't touch it" or "should we touch it"."""
-    hedges = (other for other in candidates if other.hedged and not other.phrase)
-    return any(theirs > ours for other in hedges for theirs, ours in zip(other.scores, candidate.scores, strict=True))
+    """Whether "don't touch it" or "should we touch it" is nearly as likely."""
+    return any(other.hedged and other.score > candidate.score - DOUBT for other in candidates if not other.phrase)

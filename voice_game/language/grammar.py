@@ -56,6 +56,8 @@ class Grammar:
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
         self._doubts = tuple(f" {fold(doubt)}" for doubt in data["doubts"])
         self._hedges = self._doubts + tuple(f" {fold(hedge)}" for hedge in data["hedges"])
+        self._challenges: list[str] = data["challenges"]
+        self._invented = {"", *map(fold, data["invented"])}
         self._small = set(data["small_words"].split())
         self._cards_too = set(data["small_cards"].split())
         self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
@@ -64,7 +66,10 @@ class Grammar:
         self._places = {squash(name): place - 1 for place, names in self.places.items() for name in names}
         self._names = lru_cache(4)(self._card_names)
         self._folded = {
-            intent: [tuple(item if item[0] == "{" else squash(item) for item in pattern) for pattern in patterns]
+            intent: [
+                tuple(item if item[0] == "{" else squash(item) for item in pattern)
+                for pattern in _literal_first(patterns)
+            ]
             for intent, patterns in self.patterns.items()
         }
 
@@ -88,6 +93,18 @@ class Grammar:
 
     def doubts(self, talk: str) -> bool:
         return any(f"{doubt} " in f" {fold(talk)} " for doubt in self._doubts)
+
+    def challenges(self, card: str) -> list[str]:
+        return [template.format(card=card.lower()) for template in self._challenges]
+
+    def stock(self, talk: str) -> bool:
+        """Whether this is small talk that ends like a clue: "me too"."""
+        *start, last = words_of(talk) or [""]
+        return squash(last) in self._numbers and any(self.everyday(word, self._numbers[squash(last)]) for word in start)
+
+    def invented(self, transcript: str) -> bool:
+        """Whether this is what the models write when they hear no speech."""
+        return transcript[:1] in "[(*♪" or fold(transcript) in self._invented
 
     def filler(self, text: str) -> bool:
         return set(fold(text).split()) <= set(fold(" ".join(self.before)).split())
@@ -194,6 +211,8 @@ class _Reader:
 
     def _spelled(self, at: int, end: int) -> str:
         names = fold(" ".join(self.words[at:end])).split()
+        if any("'" in word for word in self.words[at:end] if _squash(word) not in self.grammar._letters):
+            return ""
         letters = ""
         while names:
             size = 2 if len(names) > 1 and names[0] + names[1] in self.grammar._letters else 1
@@ -210,6 +229,11 @@ class _Reader:
 
 
 _squash = lru_cache(4096)(squash)
+
+
+def _literal_first(patterns: list[Pattern]) -> list[Pattern]:
+    """A slot would swallow the "for" of "ocean for two"."""
+    return sorted(patterns, key=lambda pattern: -sum(item[0] != "{" for item in pattern))
 
 
 def _number(name: str) -> Number:

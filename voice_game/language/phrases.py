@@ -104,6 +104,8 @@ class Heard:
     sure: bool = False
     # The first two readings name different cards, and are too close to call.
     close: bool = False
+    # So plainly said that it cannot have been a noise.
+    distinct: bool = False
     # When the speech ended.
     ends: float = 0.0
     # A clatter or a murmur, which changes nothing.
