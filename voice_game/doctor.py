@@ -6,6 +6,7 @@ from itertools import chain
 from voice_game import models, paths
 from voice_game.errors import UserError
 from voice_game.hearing import engines
+from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack, find
 from voice_game.settings import Settings
 from voice_game.sound import catalogue
@@ -55,6 +56,10 @@ def _models(pack: Pack, settings: Settings) -> Iterator[Finding]:
         return
     for name in names:
         try:
-            yield "model", True, f"{name} is whole, in {models.verify(name, settings.models)}"
+            folder = models.verify(name, settings.models)
+            if name not in engines.MODELS.values():
+                # A Vosk model of the user's own has no checksum, and may be for another language.
+                engines.load(pack, Grammar(pack), settings)
+            yield "model", True, f"{name} is whole, in {folder}"
         except UserError as error:
             yield "model", False, str(error)

@@ -82,7 +82,8 @@ class VoskRecogniser:
             return None
         rivals = [*self._rivals(phrase, [*guided, *free], moment), *self._namesakes(phrase, text + leaning, moment)]
         sure = said == meant and not rivals and not any(self._hedged(other.text, f"{text} {leaning}") for other in free)
-        return Heard(text, (phrase, *rivals[:1]), sure=sure, close=bool(rivals))
+        # However faint, a refusal is safer heard than taken for a noise.
+        return Heard(text, (phrase, *rivals[:1]), sure=sure, close=bool(rivals), distinct=phrase.intent is Intent.NO)
 
     def _near(self, phrase: str, free: list[Alternative]) -> bool:
         """Whether the transcript is this phrase misheard, and not a sentence that holds it."""
