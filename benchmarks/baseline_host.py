@@ -1,0 +1,52 @@
+"""The faster-whisper baseline on the product's own sound devices, for benchmarks.answer_time to start."""
+
+import argparse
+import functools
+import queue
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks import shell, transcribers
+from benchmarks.baselines import Baseline
+from voice_game import settings
+from voice_game.audio import RATE
+from voice_game.language.grammar import Grammar
+from voice_game.language.pack import find
+from voice_game.language.phrases import Moment
+from voice_game.live.terminal import Terminal, read_lines
+from voice_game.scenes import read_deal
+from voice_game.sound.chimes import chime
+from voice_game.sound.devices import Devices
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--deal", type=Path, required=True)
+    parser.add_argument("--events", type=Path, required=True)
+    transcribers.add_option(parser)
+    options = parser.parse_args()
+    pack = find(settings.load({}).language)
+    whisper, grammar = transcribers.Whisper(options.whisper, pack.code), Grammar(pack)
+    # The first transcription is slower than the rest.
+    whisper.transcribe(np.zeros(RATE, np.float32), Moment((), frozenset()))
+    inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
+
+    def emit(name: str, fields: Mapping[str, object]) -> None:
+        if name == "say":
+            devices.play(chime("tick"), RATE)
+        else:
+            terminal.event(name, fields)
+
+    game = Baseline(whisper, grammar, read_deal(options.deal).deal, emit)
+    devices = Devices("", lambda block, _: inbox.put(functools.partial(game.hear, block)), lambda *_: None)
+    with Terminal(options.events) as terminal, devices:
+        read_lines(lambda line: inbox.put(functools.partial(game.take, line)))
+        terminal.event("ready", {})
+        while True:
+            inbox.get()()
+
+
+if __name__ == "__main__":
+    shell.run(main)

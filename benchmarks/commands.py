@@ -1,0 +1,146 @@
+"""Time the commands and actions that need no sound, at their usual size and at ten times that."""
+
+import argparse
+import json
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from itertools import cycle, islice
+from pathlib import Path
+
+import wordfreq
+
+from benchmarks import shell
+from benchmarks.product import Product
+from voice_game.dialogue.signals import Play
+from voice_game.evening import Evening
+from voice_game.journal import Journal
+from voice_game.language.phrases import Intent
+from voice_game.live import view
+from voice_game.referee import Referee
+from voice_game.rules.key import Deal
+from voice_game.rules.moves import CARDS, Clue, Entry, Foul, Mode, Undo
+from voice_game.saved import Saved
+from voice_game.words.deck import deck
+
+Action = Callable[[], object]
+# An action is repeated until it has had this many runs, or seconds.
+RUNS, SECONDS = 7, 2.0
+
+
+class Actions:
+    """Each method prepares an action of a given size, and returns it."""
+
+    def __init__(self, language: str, folder: Path) -> None:
+        self._product, self._folder, self._chance = Product(language), folder, random.Random(0)
+        self._deck, self._code = deck(self._product.language.pack), self._product.language.pack.code
+
+    def help(self, _: int) -> Action:
+        return lambda: _command("--help")
+
+    def deal(self, words: int) -> Action:
+        referee = self._referee(words=self._list(words))
+        referee.new_game()
+        return referee.new_game
+
+    def word_list(self, words: int) -> Action:
+        path = self._list(words)
+        return lambda: self._referee(words=path).new_game()
+
+    def undo(self, moves: int) -> Action:
+        product, journal = self._product, Journal(self._folder / f"undo-{moves}")
+        evening = Evening(product.language, product.settings, self._chance, journal.save)
+        evening.resume(self._long_game(moves))
+        return lambda: evening.play(Play(Undo()))
+
+    def resume(self, moves: int) -> Action:
+        folder, referee = self._folder / f"resume-{moves}", self._referee()
+        with Journal(folder) as journal:
+            journal.save(self._long_game(moves))
+
+        def resume() -> None:
+            with Journal(folder) as journal:
+                game = journal.unfinished()
+                assert game
+                referee.resume(game)
+
+        return resume
+
+    def check(self, letters: int) -> Action:
+        referee = self._referee()
+        referee.new_game()
+        # A new word each time, since verdicts may be remembered.
+        clues = ("".join(self._chance.sample(self._deck, letters))[:letters] for _ in range(RUNS))
+        referee.evening.language.judge.warm()
+        return lambda: view.check_clue(referee, next(clues))
+
+    def replay(self, scenes: int) -> Action:
+        path, example = self._folder / "scenes.jsonl", self._product.language.grammar.example
+        lines = []
+        for n in range(scenes):
+            clue, *cards = self._chance.sample(self._deck, CARDS + 1)
+            touches = [example(Intent.TOUCH, card=card) for card in cards[:2]]
+            typed = [example(Intent.NAMED_CLUE, word=clue, number="2"), *touches, example(Intent.PASS)]
+            deal = Deal.drawn(cards, Mode.TEAMS, self._chance).to_fields()
+            lines.append(json.dumps({"id": n, "language": self._code, **deal, "typed": typed}))
+        path.write_text("\n".join(lines), encoding="utf-8")
+        return lambda: _command("replay", str(path))
+
+    def _referee(self, **changes: str) -> Referee:
+        return self._product.simulation([], changes=changes, deaf=True).referee
+
+    def _list(self, words: int) -> str:
+        path = self._folder / f"words-{words}.txt"
+        common = (word for word in wordfreq.iter_wordlist(self._code) if word.isalpha() and len(word) > 3)
+        path.write_text("\n".join(islice(common, words)), encoding="utf-8")
+        return str(path)
+
+    def _long_game(self, moves: int) -> Saved:
+        """Only fouls let a game go on for ever."""
+        deal = Deal.drawn(self._deck[:CARDS], Mode.TEAMS, self._chance)
+        turn: list[Entry] = [Clue(self._deck[CARDS], 2), Foul()]
+        return Saved(deal, tuple(islice(cycle(turn), moves)), {}, {}, ())
+
+
+def _command(*arguments: str) -> None:
+    subprocess.run([sys.executable, "-m", "voice_game", *arguments], stdout=subprocess.DEVNULL, check=True)
+
+
+def timed(action: Action) -> list[float]:
+    times: list[float] = []
+    while len(times) < RUNS and sum(times) < SECONDS:
+        began = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - began)
+    return times
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--language", default="en")
+    options = parser.parse_args()
+    rows: list[list[object]] = [["action", "runs", "median ms", "slowest ms"]]
+    with tempfile.TemporaryDirectory() as folder:
+        actions = Actions(options.language, Path(folder))
+        for title, prepare, usual in (
+            ("voice-game --help", actions.help, 0),
+            ("a new deal from {:,} words", actions.deal, 600),
+            ("reading and dealing from {:,} words", actions.word_list, 10_000),
+            ("undo after {:,} moves, saved", actions.undo, 60),
+            ("resuming after {:,} moves", actions.resume, 60),
+            ("a private check of a clue of {} letters", actions.check, 8),
+            ("voice-game replay of {:,} typed scenes", actions.replay, 100),
+        ):
+            for size in sorted({usual, 10 * usual}):
+                times = timed(prepare(size))
+                figures = [f"{1000 * seconds:.1f}" for seconds in (statistics.median(times), max(times))]
+                rows.append([title.format(size), len(times), *figures])
+    shell.print_table(rows)
+
+
+if __name__ == "__main__":
+    shell.run(main)
