@@ -17,9 +17,16 @@ from tests.screens_referee import GUEST_ADDRESS
 from tests.soundcard import wait_for
 
 PROGRAM = str(Path(sys.executable).with_name("voice-game"))
-PATIENCE = 90
+PATIENCE = 60
 # Lines of Python that change the program's surroundings before it starts.
 WIFI = f"from voice_game.screens import network; network.home_addresses = lambda: ['{GUEST_ADDRESS}']"
+# With no microphone, loading the models would only cost time.
+NO_MODELS = """
+from types import SimpleNamespace
+from voice_game.hearing import engines
+engines.model_names = lambda *_: []
+engines.load = lambda *_: SimpleNamespace(allow=lambda _: None, unknown=lambda _: [])
+"""
 
 
 def deal_file(folder, **fields):
@@ -100,7 +107,8 @@ def host(tmp_path):
     (tmp_path / "mute").mkdir()
     (tmp_path / "mute" / "sounddevice.py").write_text("raise OSError('PortAudio library not found')")
 
-    def start(*arguments, card=None, env=None, before="", stdin=subprocess.PIPE, browser=False):
+    def start(*arguments, card=None, env=None, before="", stdin=subprocess.PIPE, browser=False, models=False):
+        before = before if card or models else NO_MODELS + before
         sound = card.variables if card else {"PYTHONPATH": str(tmp_path / "mute")}
         arguments = ["--port", 0, *["--no-browser"] * (not browser), *arguments]
         events = tmp_path / f"events {next(numbers)}.jsonl"

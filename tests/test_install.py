@@ -46,7 +46,7 @@ def test_an_installed_copy_hosts_a_game(host, tmp_path, origin):
     # The installed copy comes first, and borrows the libraries of this environment.
     path = os.pathsep.join(map(str, [installed, tmp_path / "mute"]))
     where = "import voice_game.paths; print('From', voice_game.paths.BUNDLED, flush=True)"
-    game = host("--deal", deal_file(tmp_path, language="fr"), env={"PYTHONPATH": path}, before=where)
+    game = host("--deal", deal_file(tmp_path, language="fr"), env={"PYTHONPATH": path}, before=where, models=True)
     game.type("océan, deux")
     assert game.event("judged")["verdict"] == "legal"
     assert f"From {installed}" in game.terminal

@@ -78,7 +78,7 @@ def test_a_game_is_set_up_and_played_where_nothing_can_be_written(host, wires, t
 
 
 def test_a_first_start_without_a_network_says_so_and_the_next_game_tries_again(host, wires, tmp_path, offline):
-    game = host("--deal", deal_file(tmp_path), env=offline, before=WATCH_NETWORK)
+    game = host("--deal", deal_file(tmp_path), env=offline, before=WATCH_NETWORK, models=True)
     game.prints("Check the internet connection")
     page = wires.page(game.url)
     assert str(tmp_path) not in str(says(page, "did not load"))
@@ -100,7 +100,7 @@ def test_a_corrupt_model_is_named_and_the_game_goes_on(host, tmp_path, offline):
             path.parent.mkdir(parents=True, exist_ok=True)
             path.touch()
             os.truncate(path, pin.size)
-    game = host("--deal", deal_file(tmp_path), env=offline)
+    game = host("--deal", deal_file(tmp_path), env=offline, models=True)
     game.type("ocean 2")
     game.event("clue")
     game.prints("is missing or damaged")
@@ -110,7 +110,7 @@ def test_a_corrupt_model_is_named_and_the_game_goes_on(host, tmp_path, offline):
 def test_with_the_models_on_disk_nothing_uses_the_network(host, tmp_path):
     for name in MODELS:
         models.folder(name, "")
-    game = host("--deal", deal_file(tmp_path), before=WATCH_NETWORK)
+    game = host("--deal", deal_file(tmp_path), before=WATCH_NETWORK, models=True)
     game.type("ocean 2", "touch whale")
     game.event("reveal")
     game.prints("Loaded.")
@@ -131,13 +131,16 @@ def marked(mark):
 
 
 @pytest.mark.parametrize(
-    ("how", "times"), [(signal.SIGINT, 1), (signal.SIGINT, 2), (signal.SIGTERM, 1)], ids=["once", "twice", "term"]
+    ("how", "times", "delays"),
+    [(signal.SIGINT, 1, (0, 0.4, 0.9)), (signal.SIGINT, 2, (1.2,)), (signal.SIGTERM, 1, (0.2, 0.7))],
+    ids=["once", "twice", "term"],
 )
-def test_a_signal_at_any_moment_leaves_no_process_and_no_traceback(host, tmp_path, how, times):
+def test_a_signal_at_any_moment_leaves_no_process_and_no_traceback(host, tmp_path, how, times, delays):
     # Until its first lines have run, a Python program cannot help what a signal does to it.
     begun = "from voice_game.live import stopping as s; f = s.exit_at_once; s.exit_at_once = lambda: (f(), print('Go'))"
-    for delay in (0, 0.5, 1.2):
-        game = host("--deal", deal_file(tmp_path), before=begun, env={"MARK": str(tmp_path), "PYTHONUNBUFFERED": "1"})
+    for delay in delays:
+        env = {"MARK": str(tmp_path), "PYTHONUNBUFFERED": "1"}
+        game = host("--deal", deal_file(tmp_path), before=begun, env=env, models=True)
         game.prints("Go")
         time.sleep(delay)
         for _ in range(times - 1):

@@ -15,7 +15,7 @@ MOVES = ("judged", "clue", "reveal", "turn", "over")
 
 
 def test_lines_typed_all_at_once_are_played_in_order_and_the_game_outlives_the_input(host, tmp_path):
-    game = host("--deal", deal_file(tmp_path))
+    game = host("--deal", deal_file(tmp_path), models=True)
     game.type("ocean, two", "touch whale", "", "we pass", "music 1", "island", "yes")
     game.process.stdin.close()
     game.event("over")
@@ -113,3 +113,14 @@ def test_nothing_public_depends_on_the_hidden_key(host, wires, tmp_path, own_fol
         return [text.replace(game.url, "") for text in (game.terminal, json.dumps(game.events()))], last["game"]
 
     assert public(KEY) == public(KEY[0] + KEY[:0:-1])
+
+
+def test_talk_during_a_break_is_not_captioned(host, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path))
+    page = wires.page(game.event("ready")["url"])
+    game.type("stop listening")
+    sees(page, "table", lambda table: "Not listening" in table["said"])
+    page.tap("say", text="a private word")
+    page.tap("say", text="start listening")
+    sees(page, "table", lambda table: table["heard"] == "start listening")
+    assert "a private word" not in "".join(page.frames)

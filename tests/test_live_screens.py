@@ -16,7 +16,11 @@ import os, time
 from voice_game import models
 from voice_game.hearing import engines
 models.present, load = lambda *_: None, engines.load
-engines.load = lambda *given: ([time.sleep(0.05) for _ in iter(lambda: os.path.exists("loaded"), True)], load(*given))[1]
+def late(*given):
+    while not os.path.exists("loaded"):
+        time.sleep(0.05)
+    return load(*given)
+engines.load = late
 """
 
 
@@ -139,7 +143,7 @@ def test_notices_take_one_line_until_asked_and_can_be_closed(host, devices, tmp_
 
 
 def test_start_pressed_again_while_the_models_load_or_afterwards_deals_one_game(host, wires, tmp_path):
-    game = host(before=SLOW_DOWNLOAD)
+    game = host(before=SLOW_DOWNLOAD, models=True)
     page = host_wire(game, wires)
     sees(page, "table", lambda table: "Downloading" in "".join(table["notices"]))
     for mode in ("three", "coop"):

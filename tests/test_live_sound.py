@@ -12,6 +12,7 @@ from tests import soundcard as cards
 from tests.browser import card, uncover
 from tests.hosted import deal_file, host_wire, sees
 from tests.speech import talk
+from voice_game import settings
 
 host, wires, soundcard = hosted.host, screens_referee.wires, cards.soundcard
 chromium, devices = browser.chromium, browser.devices
@@ -29,6 +30,12 @@ def hear(*given):
     return sound(*given)
 Listener.hear = hear
 """
+
+
+@pytest.fixture
+def brisk():
+    """A referee that talks fast, for a shorter test."""
+    settings.remember({"rate": 2})
 
 
 class Players:
@@ -107,7 +114,7 @@ def test_a_whole_game_is_won_by_voice_over_the_referees_echo_and_its_recording_r
     assert {event["word"] for event in heard if event["event"] == "reveal"} == {"piano", "island"}
 
 
-def test_the_microphone_check_hears_and_the_game_and_the_next_one_start_by_voice(host, soundcard, wires):
+def test_the_microphone_check_hears_and_the_game_and_the_next_one_start_by_voice(brisk, host, soundcard, wires):
     game = host(card=soundcard)
     page, players = host_wire(game, wires), Players(game, soundcard, wires)
     players.insist("ocean, two", lambda: "ocean" in sees(page, "table", bool)["heard"].lower())
@@ -125,7 +132,7 @@ def test_the_microphone_check_hears_and_the_game_and_the_next_one_start_by_voice
     assert not game.events("reveal", "clue")
 
 
-def test_play_goes_on_when_the_sound_comes_back_and_nothing_is_acted_on_late(host, soundcard, wires, tmp_path):
+def test_play_goes_on_when_the_sound_comes_back_and_nothing_is_acted_on_late(brisk, host, soundcard, wires, tmp_path):
     game = host("--deal", deal_file(tmp_path), card=soundcard, before=TROUBLED)
     game.type("music 2")
     game.event("clue")

@@ -112,7 +112,7 @@ def test_a_spoken_answer_settles_the_question_for_every_screen(referee, wires):
     assert not phone.now("you")["doubted"]
     referee.screens.settle_spymasters(same=False)
     assert not phone.now("you")["paired"]
-    assert not referee.screens.will_ask(())
+    assert phone.state["room"]["key_screens"] == 0
 
 
 def test_a_phone_paired_at_set_up_is_not_asked_at_the_first_deal(referee, wires):

@@ -188,7 +188,7 @@ def test_every_text_that_the_code_names_exists():
 
 def test_a_users_pack_may_leave_out_the_screens(tmp_path, referee, wires):
     (tmp_path / "language.toml").write_text('code = "ko"\nname = "Mine"')
-    referee.status = replace(referee.status, pack=pack.find(str(tmp_path)))
+    referee.status = replace(referee.status, pack=pack.Pack(tmp_path))
     referee.show()
     state = wires.host(referee).state
     assert state["texts"] == table_view.texts(pack.find("en")) | {"code": "ko"}

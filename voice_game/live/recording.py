@@ -48,6 +48,8 @@ class Recording:
             self._recent.append(block)
 
     def keep(self, fragment: Fragment, evening: Evening, dialogue: Floor) -> None:
+        if isinstance(dialogue, GameDialogue) and dialogue.paused:
+            return
         if not (evening.deal and evening.table and self._recent):
             return
         self._count += 1

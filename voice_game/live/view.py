@@ -39,6 +39,7 @@ def status(referee: Referee) -> Status:
         hourglass=dialogue.hourglass.countdown,
         tally=dialogue.tally,
         ear="paused" if dialogue.paused else shown.ear,
+        heard="" if dialogue.paused else shown.heard,
     )
 
 

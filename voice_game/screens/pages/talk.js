@@ -5,11 +5,15 @@ import { change, local, page, state, t, tap } from "./link.js";
 
 // For this long after a tap on a card, the second half of a double tap cannot land on a button.
 const DOUBLE_TAP_MS = 400;
+// A longer caption is set smaller, so that it does not cover the cards.
+const LONG_CAPTION = 90;
 let settling;
 
 export function talk(...offers) {
   const { heard, said, prompt, answers, beat } = state.table;
   const underWay = answers.length === 1 && answers[0] === "no";
+  const caption = said.includes(prompt) ? said : prompt;
+  const captionLook = { "aria-live": "polite", class: caption.length > LONG_CAPTION ? "long" : "" };
   const answer = (name) => {
     const look = underWay ? "stop" : name === "yes" ? "main" : "";
     return button(t(underWay ? "call_off" : name), () => tap(name), look);
@@ -20,7 +24,7 @@ export function talk(...offers) {
     h(
       "div.captions",
       {},
-      h("p.said", { "aria-live": "polite" }, icon("speaker"), h("span", {}, said.includes(prompt) ? said : prompt)),
+      h("p.said", captionLook, icon("speaker"), h("span", {}, caption)),
       heard && h("p.heard", {}, icon("microphone"), h("span", {}, t("heard", { text: heard }))),
     ),
     h("div.actions", { class: local.justTapped ? "settling" : "" }, answers.length ? answers.map(answer) : offers),

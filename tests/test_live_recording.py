@@ -1,0 +1,49 @@
+"""A recorded scene must bring a replay to the very moment at which it was heard."""
+
+import random
+from types import SimpleNamespace
+
+import pytest
+
+from tests.games import laid
+from tests.speech import silence
+from voice_game import settings
+from voice_game.dialogue.conversation import Language
+from voice_game.dialogue.setup import SetupDialogue
+from voice_game.dialogue.signals import Play
+from voice_game.evening import Evening
+from voice_game.live.recording import Recording
+from voice_game.rules.moves import UNLIMITED, Clue, Cover, Decline, Foul, Pass, TimeUp, Undo
+from voice_game.scenes import read_scenes
+from voice_game.simulation import Simulation
+
+# A number is a touch of that card.
+GAMES = [
+    ("teams", [Clue("ocean", 2), 0, Pass(), Clue("tigers", UNLIMITED), 17, Clue("me", 0), 2, Undo(), 3]),
+    ("teams", [Foul(), Cover(9), Clue("music", 1), Foul(), Decline(), Clue("ice cream", 3)]),
+    ("teams", [TimeUp(), Clue("music", 1), 9, TimeUp()]),
+    ("coop", [Clue("ocean", 1), 0, 1, Cover(10), Foul(), Cover(11), Clue("sky", 9)]),
+]
+
+
+@pytest.mark.parametrize("code", ["en", "fr"])
+@pytest.mark.parametrize(("mode", "moves"), GAMES)
+def test_a_scenes_typed_lines_make_the_moves_so_far(tmp_path, code, mode, moves):
+    chosen = settings.defaults().changed({"language": code, "mode": mode}, "the test")
+    language = Language.of(chosen)
+    evening, recording = Evening(language, chosen, random.Random(0)), Recording(tmp_path)
+    evening.begin(deal := laid(mode))
+    for move in moves:
+        evening.play(Play(deal.touch(move) if isinstance(move, int) else move))
+    recording.feed(silence(0.1), deaf=False)
+    recording.keep(SimpleNamespace(audio=silence(0.1)), evening, SetupDialogue(language))
+
+    (scene,) = read_scenes(tmp_path / "scenes.jsonl")
+    replay = Simulation(language, chosen, None, lambda *_: None)
+    replay.referee.begin(scene.deal)
+    for line in scene.typed:
+        replay.type(line)
+    tables = replay.referee.evening.table, evening.table
+    again, live = ((table.covered, table.team, table.phase, table.clue, table.guesses_left) for table in tables)
+    assert again == live
+    assert all(path.stat().st_mode & 0o077 == 0 for path in tmp_path.iterdir())
