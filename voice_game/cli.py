@@ -23,9 +23,7 @@ def parser() -> argparse.ArgumentParser:
     def command(name: str, purpose: str) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=purpose, description=f"{purpose.capitalize()}.")
         sub.add_argument("--language", help="a language's code, or the folder of a language pack")
-        sub.add_argument(
-            "--engine", metavar="NAME", help="the recogniser: auto, moonshine, whisper, whisper-small or vosk"
-        )
+        sub.add_argument("--engine", metavar="NAME", help="the recogniser: auto, moonshine, whisper or vosk")
         sub.add_argument("--models", metavar="DIR", help="a folder that holds the speech models")
         return sub
 
