@@ -18,7 +18,7 @@ Finding = tuple[str, bool, str]
 def run(settings: Settings) -> bool:
     """Return whether all is well."""
     print(f"Settings:    {paths.settings_file()}")
-    print(f"Saved games: {paths.data_folder() / 'games'}")
+    print(f"Saved games: {paths.games_folder()}")
     pack = find(settings.language)
     print(f"Checking for {pack.name}. The referee will say one sentence.\n", flush=True)
     faults = 0

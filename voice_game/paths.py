@@ -19,6 +19,10 @@ def data_folder() -> Path:
     return platformdirs.user_data_path(APP, appauthor=False)
 
 
+def games_folder() -> Path:
+    return data_folder() / "games"
+
+
 def cache_folder() -> Path:
     """What can be made or fetched again."""
     return platformdirs.user_cache_path(APP, appauthor=False)

@@ -34,7 +34,7 @@ def run(flags: Mapping[str, object], options: Options) -> int:
     stop = Stop()
     hush_drivers()
     with contextlib.ExitStack() as stack:
-        journal = stack.enter_context(Journal(paths.data_folder() / "games"))
+        journal = stack.enter_context(Journal(paths.games_folder()))
         saved = journal.unfinished() if options.resume else None
         if options.resume and saved is None:
             raise UserError(" ".join([*journal.notices, "There is no unfinished game. Start one without --resume."]))

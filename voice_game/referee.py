@@ -141,7 +141,7 @@ class Referee:
         self.warnings, aloud = awkward.warnings(evening.language, table.words, unknown)
         self.dialogue = game = GameDialogue(evening.language, evening.settings, table, dict(evening.tally))
         self._emit("deal", {"words": list(table.words)})
-        self._run(game.open(self.now, aloud, self.deal_number > 1 and self.key_screens_paired()))
+        self._run(game.open(self.now, aloud, self.key_screens_paired()))
         self.mouth.prepare(announcer.read_backs(game))
 
     def take(self, signal: Input) -> None:

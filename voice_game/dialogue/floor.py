@@ -18,7 +18,7 @@ from voice_game.dialogue.signals import (
     Typed,
     Voices,
 )
-from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
+from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment, Phrase
 from voice_game.status import Tap
 
 # Seconds of silence after which a phrase is the whole of what someone had to say. Longer is safer, and slower.
@@ -229,6 +229,8 @@ class Floor(ABC):
 def _following(first: Heard, second: Heard) -> Heard:
     """What the second phrase means, when it came before the first had settled."""
     before, after = first.readings[0].intent, second.readings[0].intent
+    if before is after is Intent.CARDS:
+        return replace(second, readings=(Phrase(after, words=first.readings[0].words + second.readings[0].words),))
     if after is Intent.NO:
         # That no is about the first phrase, and not about whatever the referee last said.
         return second if before in (Intent.YES, Intent.NO) else replace(second, readings=())

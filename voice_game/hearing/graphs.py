@@ -5,6 +5,7 @@ layer at every step. This one takes any tree of tokens in a single call, with a 
 """
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,65 +14,9 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-Weights = dict[str, NDArray[Any]]
-HEADS = 8
-POSITIONS = 128
-# Weights and activations are rounded to 8 bits in blocks, so a hypothesis scores the same whatever it is batched with.
-BLOCK = 32
+from voice_game.hearing.builder import CONTRIB, Builder, Weights
 
-
-class _Graph:
-    def __init__(self, graph: onnx.GraphProto, weights: Weights) -> None:
-        self.graph, self.weights = graph, weights
-
-    def op(self, kind: str, *inputs: str, name: str = "", domain: str = "", **attributes: Any) -> str:
-        name = name or f"node{len(self.graph.node)}"
-        self.graph.node.append(helper.make_node(kind, inputs, [name], domain=domain, **attributes))
-        return name
-
-    def constant(self, value: Any, kind: type = np.float32) -> str:
-        name = f"constant{len(self.graph.initializer)}"
-        self.graph.initializer.append(numpy_helper.from_array(np.asarray(value, kind), name))
-        return name
-
-    def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
-        self.graph.input.append(helper.make_tensor_value_info(name, kind, None))
-        return name
-
-    def output(self, value: str, name: str) -> str:
-        self.graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
-        return self.op("Identity", value, name=name)
-
-    def times(self, x: str, matrix: NDArray[Any], name: str = "") -> str:
-        rows, columns = matrix.shape
-        blocks = matrix.T.reshape(columns, -1, BLOCK)
-        scales = np.abs(blocks).max(axis=2, keepdims=True) / 127 + 1e-12
-        packed = self.constant(np.rint(blocks / scales) + 128, np.uint8)
-        shape = {"K": rows, "N": columns, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        return self.op("MatMulNBits", x, packed, self.constant(scales[..., 0]), name=name, domain=_CONTRIB, **shape)
-
-    def linear(self, x: str, layer: str) -> str:
-        y = self.times(x, self.weights[f"{layer}.weight"])
-        return self.op("Add", y, self.constant(self.weights[f"{layer}.bias"])) if f"{layer}.bias" in self.weights else y
-
-    def norm(self, x: str, layer: str) -> str:
-        parts = [self.constant(self.weights[n]) for n in (f"{layer}.weight", f"{layer}.bias") if n in self.weights]
-        return self.op("LayerNormalization", x, *parts)
-
-    def heads(self, x: str) -> str:
-        """[rows, width] to [head, rows, width / heads]"""
-        width = self.weights["embed_tokens.weight"].shape[1] // HEADS
-        return self.op("Transpose", self.op("Reshape", x, self.constant([-1, HEADS, width], np.int64)), perm=[1, 0, 2])
-
-    def attend(self, queries: str, keys: str, values: str, layer: str, mask: str = "") -> str:
-        width = self.weights["embed_tokens.weight"].shape[1]
-        scores = self.op("FusedMatMul", queries, keys, domain=_CONTRIB, transB=1, alpha=(width / HEADS) ** -0.5)
-        mixed = self.op("MatMul", self.op("Softmax", self.op("Add", scores, mask) if mask else scores), values)
-        rows = self.op("Reshape", self.op("Transpose", mixed, perm=[1, 0, 2]), self.constant([-1, width], np.int64))
-        return self.linear(rows, f"{layer}.out_proj")
-
-
-_CONTRIB = "com.microsoft"
+POSITIONS = 256
 # Moonshine's names for what Whisper also has.
 _RENAMED = {
     "dense": "out_proj",
@@ -84,13 +29,22 @@ _RENAMED = {
 }
 
 
-def rebuild(folder: Path) -> tuple[bytes, bytes]:
-    """Return the encoder and the decoder."""
+def rebuild(folder: Path) -> Iterator[bytes]:
+    """Yield the encoder, then the decoder."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     weights = _decoder_weights(onnx.load(folder / "onnx" / "decoder_model_merged_quantized.onnx"))
     layers = [f"layers.{n}" for n in range(config.get("decoder_layers") or config["decoder_num_hidden_layers"])]
-    encoder = _encoder(onnx.load(folder / "onnx" / "encoder_model.onnx"), weights, layers)
-    return encoder.SerializeToString(), _decoder(weights, layers, config).SerializeToString()
+    heads = config.get("decoder_attention_heads") or config["decoder_num_attention_heads"]
+    shape = len(weights["layer_norm.weight"]), heads
+    g = Builder("encoder", weights, *shape)
+    sound, opset = _encoder(g, folder)
+    for layer in layers:
+        for part in "kv":
+            g.output(g.heads(g.linear(sound, f"{layer}.encoder_attn.{part}_proj")), f"{layer}.audio_{part}")
+    yield g.finished(opset)
+    g = Builder("decoder", weights, *shape)
+    _decoder(g, layers, config)
+    yield g.finished()
 
 
 def _decoder_weights(model: onnx.ModelProto) -> Weights:
@@ -116,39 +70,33 @@ def _decoder_weights(model: onnx.ModelProto) -> Weights:
     return weights
 
 
-def _encoder(model: onnx.ModelProto, weights: Weights, layers: list[str]) -> onnx.ModelProto:
-    """The published encoder in 8 bits, for any length of audio, ending in each decoder layer's keys and values."""
+def _encoder(g: Builder, folder: Path) -> tuple[str, int]:
+    """The published encoder in 8 bits, for any length of audio. Return its output and its operator set."""
+    model = onnx.load(folder / "onnx" / "encoder_model.onnx")
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
-    g = _Graph(helper.make_graph([], "encoder", [], []), weights)
     g.input(model.graph.input[0].name)
     for node in model.graph.node:
         if node.op_type == "MatMul" and node.input[1] in stored:
             g.times(node.input[0], numpy_helper.to_array(stored.pop(node.input[1])), node.output[0])
             continue
         if "embed_positions.weight" in node.input:
-            frames = g.op("Gather", g.op("Shape", node.input[0]), g.constant([1], np.int64))
-            node.input[1] = g.op("Slice", node.input[1], g.constant([0], np.int64), frames)
+            node.input[1] = g.first_rows(node.input[1], like=node.input[0])
         g.graph.node.append(node)
     g.graph.initializer.extend(stored.values())
-    for layer in layers:
-        for part in "kv":
-            projected = g.linear(model.graph.output[0].name, f"{layer}.encoder_attn.{part}_proj")
-            g.output(g.heads(projected), f"{layer}.audio_{part}")
-    return _model(g, model.opset_import[0].version)
+    return model.graph.output[0].name, model.opset_import[0].version
 
 
-def _decoder(weights: Weights, layers: list[str], config: dict[str, Any]) -> onnx.ModelProto:
-    g = _Graph(helper.make_graph([], "decoder", [], []), weights)
+def _decoder(g: Builder, layers: list[str], config: dict[str, Any]) -> None:
     tokens, positions = g.input("tokens", TensorProto.INT64), g.input("positions", TensorProto.INT64)
     mask, scored = g.input("mask"), g.input("scored", TensorProto.INT64)
-    embedding = weights["embed_tokens.weight"]
-    x = g.op("Cast", g.op("Gather", g.constant(embedding, np.float16), tokens), to=TensorProto.FLOAT)
+    embedding = g.weights["embed_tokens.weight"]
+    x = g.look_up(embedding, tokens)
     moonshine = config["model_type"] == "moonshine"
     if moonshine:
-        cos, sin, partner = _rotation(embedding.shape[1] // HEADS, config)
+        cos, sin, partner = _rotation(g.width // g.head_count, config)
         turn = [g.op("Gather", g.constant(table), positions) for table in (cos, sin)]
     else:
-        x = g.op("Add", x, g.op("Gather", g.constant(weights["embed_positions.weight"][:POSITIONS]), positions))
+        x = g.op("Add", x, g.op("Gather", g.constant(g.weights["embed_positions.weight"][:POSITIONS]), positions))
 
     def rotated(y: str) -> str:
         swapped = g.op("Gather", y, g.constant(partner, np.int64), axis=2)
@@ -173,10 +121,9 @@ def _decoder(weights: Weights, layers: list[str], config: dict[str, Any]) -> onn
             g.graph.node.append(helper.make_node("Split", [y], [value, gate], axis=1))
             y = g.op("Mul", value, g.op("Mul", gate, g.op("Sigmoid", gate)))
         else:
-            y = g.op("Gelu", y, domain=_CONTRIB)
+            y = g.op("Gelu", y, domain=CONTRIB)
         x = g.op("Add", x, g.linear(y, f"{layer}.fc2"))
     g.output(g.op("LogSoftmax", g.times(g.norm(g.op("Gather", x, scored), "layer_norm"), embedding.T)), "next")
-    return _model(g, 17)
 
 
 def _rotation(width: int, config: dict[str, Any]) -> tuple[NDArray[Any], NDArray[Any], NDArray[Any]]:
@@ -186,8 +133,3 @@ def _rotation(width: int, config: dict[str, Any]) -> tuple[NDArray[Any], NDArray
     speeds[:turned] = np.repeat(config["rope_theta"] ** -(np.arange(0, turned, 2) / turned), 2)
     angles = np.outer(np.arange(POSITIONS), speeds)
     return np.cos(angles), np.sin(angles) * np.resize([-1, 1], width), np.arange(width) ^ 1
-
-
-def _model(g: _Graph, opset: int) -> onnx.ModelProto:
-    opsets = [helper.make_opsetid("", opset), helper.make_opsetid(_CONTRIB, 1)]
-    return helper.make_model(g.graph, opset_imports=opsets, ir_version=8)

@@ -164,7 +164,7 @@ class VoskRecogniser:
                 yield " ".join(values[n % len(values)] for values in choices)
         yield from (*grammar.before, *grammar.after)
         # So that a "don't" has somewhere to go.
-        yield from (challenge for card in cards for challenge in grammar.challenges(card))
+        yield from (challenge for card in cards for challenge in grammar.challenges(Intent.TOUCH, card))
 
 
 def _letters(text: str) -> str:

@@ -6,6 +6,7 @@ import io
 import math
 import re
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile
@@ -17,19 +18,25 @@ from voice_game import paths
 from voice_game.files import write_whole
 from voice_game.hearing.networks import Network
 from voice_game.hearing.search import Vocabulary
+from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
+from voice_game.words.deck import deck
 
 SIZE = 60_000
 # In nats for each factor of e in rank. The models already favour common words, so this is slight.
 RARITY = 0.25
 COMMON = 3000
 # Clues are nearly always base forms.
-PLURAL = -3.5
+PLURAL, INFLECTED = -3.5, -1.5
+# Frequency lists also hold misspellings and foreign words.
+UNLISTED = -1.5
 # A word outside the list wins only if the transcript is confident of it.
-UNKNOWN = -4.0
+UNKNOWN = -5.5
 # Two words that the house rules do not allow are more often one word misheard, or talk.
 LOOSE_WORDS = -9.0
 ALLOWED_WORDS = -1.0
+# Among real cards: the lead of a word from the deck, and the least prior of a word that is searched for.
+DECK, LEAST_CARD = 2.0, -0.55
 _WORD = re.compile(r"[^\W\d_]+")
 
 
@@ -42,6 +49,21 @@ class Lexicon:
 
     def prior(self, word: str, allowed: bool) -> float:
         return ALLOWED_WORDS if allowed else LOOSE_WORDS if " " in word else self._priors.get(word, UNKNOWN)
+
+    @cached_property
+    def _card_priors(self) -> dict[str, float]:
+        """A printed card is a common word in its base form, and often one that our own deck has too."""
+        grammar = Grammar(self.pack)
+        likely = {
+            word: prior for word, prior in self._priors.items() if prior > LEAST_CARD and grammar.may_be_card(word)
+        }
+        return {word: prior - DECK for word, prior in likely.items()} | dict.fromkeys(deck(self.pack), 0.0)
+
+    def card_prior(self, word: str) -> float:
+        return self._card_priors.get(word, self._priors.get(word, UNKNOWN) - 2 * DECK)
+
+    def card_vocabulary(self, network: Network) -> Vocabulary:
+        return Vocabulary.of(network, self._card_priors)
 
     def vocabularies(self, network: Network, several_words: Sequence[str]) -> list[Vocabulary]:
         def spelled() -> list[NDArray[Any]]:
@@ -58,12 +80,23 @@ class Lexicon:
         bins = wordfreq.read_cBpack(wordfreq.available_languages()[self._code]) if known else []
         common = [word for words in bins for word in words if _WORD.fullmatch(word)][:SIZE]
         ranks = {word: rank for rank, word in enumerate(common)}
-        priors = []
-        for word, rank in ranks.items():
-            bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
-            inflected = any(len(base) > 2 and ranks.get(base, math.inf) < 3 * rank for base in bases)
-            priors.append(-RARITY * math.log(max(rank, COMMON) / COMMON) + PLURAL * inflected)
+        priors = [
+            -RARITY * math.log(max(rank, COMMON) / COMMON) + self._form(word, ranks) for word, rank in ranks.items()
+        ]
         return [np.frombuffer(" ".join(ranks).encode(), np.uint8), np.array(priors, np.float32)]
+
+    def _form(self, word: str, ranks: dict[str, int]) -> float:
+        import simplemma
+
+        bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
+        if any(len(base) > 2 and ranks.get(base, math.inf) < 3 * ranks[word] for base in bases):
+            return PLURAL
+        try:
+            known = simplemma.is_known(word, self._code)
+        except ValueError:
+            # It has no dictionary for this language.
+            return 0.0
+        return UNLISTED if not known else INFLECTED if simplemma.lemmatize(word, self._code).lower() != word else 0.0
 
     def _kept(self, name: str, make: Callable[[], list[NDArray[Any]]]) -> list[NDArray[Any]]:
         """These take seconds to make and milliseconds to read back."""

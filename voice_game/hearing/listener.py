@@ -11,7 +11,7 @@ from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
 
 # All in seconds. No phrase lasts longer than this.
-LONGEST_PHRASE = 5.0
+LONGEST_PHRASE = 5.4
 # The longest pause inside a phrase: "ocean... two".
 LONGEST_PAUSE = 2.5
 # The longest beginning that such a pause may follow.
@@ -19,13 +19,15 @@ LONGEST_BEGINNING = 2.2
 # A move this soon after talk may be part of it, and becomes a question.
 AFTER_TALK = 1.5
 # A card's name this soon after talk is the end of that sentence.
-SAME_SENTENCE = 0.5
+SAME_SENTENCE = 0.55
 # A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
 LEAST_VOICE = 0.06
+A_WORD = 0.2
 SURELY_A_VOICE = 0.4
 LEAST_RISE = 11.0
 # Nor is one that is this far below a player, unless it is this clear of the room.
 FAR_BELOW, CLEAR = 6.0, 17.0
+_BEGINNINGS = frozenset({Intent.TOUCH_WHAT, Intent.CLUE_WORD, Intent.SPELL, Intent.MEND})
 # What may be picked out from the end of someone else's sentence.
 _AT_THE_END = frozenset({*TOUCHES, *CLUES, Intent.PASS})
 
@@ -90,11 +92,16 @@ class Listener:
     def _recent(self, fragment: Fragment) -> _Before | None:
         before = self._before
         near = before and before.exchange == fragment.exchange and fragment.starts - before.heard.ends < LONGEST_PAUSE
-        return before if near else None
+        # A list of cards is whole wherever it pauses.
+        return before if before and near and _intent(before.heard) is not Intent.CARDS else None
 
     def _unfinished(self, before: _Before, fragment: Fragment) -> bool:
         short = before.seconds < LONGEST_BEGINNING and before.seconds + fragment.ends - fragment.starts < LONGEST_PHRASE
-        return short and (bool(before.heard.readings) or not self._grammar.hedged(before.heard.text))
+        if not before.heard.readings:
+            return short and not self._grammar.hedged(before.heard.text)
+        # A phrase that was whole has been acted on by the time of a long pause.
+        awaits_more = before.heard.readings[0].intent in _BEGINNINGS
+        return short and (awaits_more or fragment.starts - before.heard.ends < SAME_SENTENCE)
 
     def _continued(self, before: _Before, fragment: Fragment, alone: Heard, moment: Moment) -> Heard | None:
         """The two as one phrase, if that says more than the second does alone."""
@@ -104,7 +111,7 @@ class Listener:
         if not whole.readings or whole.readings[:1] in (alone.readings[:1], before.heard.readings[:1]):
             return None
         # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
-        first = before.heard.readings[0].intent if before.heard.readings else None
+        first = _intent(before.heard)
         if whole.readings[0].intent in TOUCHES and first is not Intent.TOUCH_WHAT and first not in TOUCHES:
             return replace(whole, sure=False)
         return whole
@@ -120,7 +127,7 @@ class Listener:
         return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
 
     def _unless_part_of_talk(self, heard: Heard, before: _Before, fragment: Fragment) -> Heard:
-        intent = heard.readings[0].intent if heard.readings else None
+        intent = _intent(heard)
         runs_on = intent not in _AT_THE_END and fragment.starts - before.heard.ends < SAME_SENTENCE
         if intent is not Intent.NO and (runs_on or not heard.sure or self._grammar.hedged(before.heard.text)):
             return Heard(heard.text)
@@ -144,14 +151,18 @@ class Listener:
         return phrase is not None and phrase.intent in _AT_THE_END & moment.fitting
 
 
+def _intent(heard: Heard) -> Intent | None:
+    return heard.readings[0].intent if heard.readings else None
+
+
 def _faint(fragment: Fragment) -> bool:
     return fragment.voiced < LEAST_VOICE or fragment.rise < LEAST_RISE
 
 
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
-    marks = bool(heard.readings) and heard.readings[0].intent is Intent.POINT
-    return heard.distinct or (marks and (heard.sure or faint.rise > CLEAR))
+    marks = _intent(heard) is Intent.POINT and (heard.sure or faint.rise > CLEAR) and faint.ends - faint.starts > A_WORD
+    return marks or (heard.distinct and faint.ends - faint.starts > A_WORD)
 
 
 def _joined(before: _Before, fragment: Fragment) -> Samples:

@@ -16,11 +16,15 @@ from voice_game.errors import UserError
 from voice_game.files import write_whole
 
 Tokens = tuple[int, ...]
+# The audio's keys and values for each layer of the decoder.
+Encoded = dict[str, Samples]
 # Raise it when graphs.py changes what it builds.
-BUILD = "rebuilt-1"
+BUILD = "rebuilt-2"
 # Whisper was trained on 30 s. It copes with far less, but needs some silence after the speech.
-SHORT_WINDOW, FULL_WINDOW = 4 * RATE, 8 * RATE
+SHORT_WINDOW, FULL_WINDOW = 4 * RATE, 6 * RATE
 WINDOW_SLACK = RATE
+# In tokens.
+LONGEST_CONTEXT = 120
 
 
 class Network:
@@ -37,6 +41,7 @@ class Network:
         marks = [special(name) for name in ([*names, "<|endoftext|>"] if self.whisper else ["<s>", "</s>"])]
         if None in marks:
             raise UserError(f'Whisper does not know the language "{language}". Use `--engine vosk`.')
+        self._earlier = self.tokenizer.encode("<|startofprev|>", add_special_tokens=False).ids
         *self.prompt, self.end = (mark for mark in marks if mark is not None)
 
     def tokens(self, words: Sequence[str]) -> list[list[int]]:
@@ -47,22 +52,27 @@ class Network:
     def text(self, tokens: Tokens) -> str:
         return str(self.tokenizer.decode(list(tokens))).strip()
 
-    def listen(self, audio: Samples, thorough: bool) -> "Listening":
+    def encode(self, audio: Samples, thorough: bool) -> Encoded:
         features = _log_mel(audio, FULL_WINDOW if thorough else SHORT_WINDOW) if self.whisper else audio
         outputs = self.encoder.run(None, {self.encoder.get_inputs()[0].name: features[None]})
-        return Listening(self, dict(zip((o.name for o in self.encoder.get_outputs()), outputs, strict=True)))
+        return dict(zip((output.name for output in self.encoder.get_outputs()), outputs, strict=True))
+
+    def listen(self, sound: Encoded, context: str) -> "Listening":
+        """Whisper takes `context` as what was said before, and so expects its words. Moonshine has no such thing."""
+        earlier = [*self._earlier, *self.tokens([context])[0][-LONGEST_CONTEXT:]] if self.whisper and context else []
+        return Listening(self, [*earlier, *self.prompt], sound)
 
 
 class Listening:
     """One utterance, and the tree of every token sequence tried on it so far."""
 
-    def __init__(self, network: Network, audio: dict[str, Samples]) -> None:
+    def __init__(self, network: Network, prompt: Sequence[int], audio: Encoded) -> None:
         self.network = network
         self._audio = audio
         self._past = {name.replace("audio", "past"): keys[:, :0] for name, keys in audio.items()}
-        self._size = len(network.prompt)
+        self._size = len(prompt)
         causal = np.tri(self._size, dtype=bool)
-        first = self._run(network.prompt, range(self._size), causal, [self._size - 1])
+        first = self._run(prompt, range(self._size), causal, [self._size - 1])
         # For each sequence: the cache rows that it may look at, and the log-probability of each next token.
         self._tree: dict[Tokens, tuple[list[int], Samples]] = {(): (list(range(self._size)), first[0])}
 

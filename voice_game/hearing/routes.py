@@ -1,12 +1,14 @@
 """The grammar, the cards and the lexicon as one network's tokens, ready to search."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
+from voice_game.hearing.lexicon import Lexicon
 from voice_game.hearing.networks import Network
 from voice_game.hearing.search import Junction, Vocabulary
-from voice_game.language.grammar import Grammar, Pattern
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Intent
+from voice_game.language.templates import Pattern
 
 # Keeps the beam on plain phrases unless the audio insists.
 EMBELLISHED = -3.0
@@ -14,13 +16,19 @@ ARTICLE = -1.5
 
 
 class Routes:
-    def __init__(self, network: Network, grammar: Grammar, lexicon: list[Vocabulary]) -> None:
+    def __init__(self, network: Network, grammar: Grammar, lexicon: Lexicon, several_words: Sequence[str]) -> None:
         self.network, self._grammar = network, grammar
         self._words = lru_cache(2048)(self._vocabulary)
         numbers = self._words(tuple(name for names in grammar.numbers.values() for name in names))
         places = self._words(tuple(name for names in grammar.places.values() for name in names))
-        self._slots = {"{word}": lexicon, "{number}": [numbers], "{row}": [places], "{column}": [places]}
+        self._slots = {
+            "{word}": lexicon.vocabularies(network, several_words),
+            "{number}": [numbers],
+            "{row}": [places],
+            "{column}": [places],
+        }
         self._same = {name: tuple(names) for names in grammar.numbers.values() for name in names[:2]}
+        self._card_words = cache(lambda: lexicon.card_vocabulary(network))
         self.phrases = lru_cache(32)(self._phrases)
 
     def sentence(self, words: Sequence[str]) -> Junction:
@@ -40,6 +48,8 @@ class Routes:
             for n, name in enumerate(spellings)
         }
         slots = self._slots | ({"{card}": [Vocabulary.of(self.network, names)]} if names else {})
+        if intents & {Intent.CARDS, Intent.MEND}:
+            slots["{word}"] = [self._card_words()]
         patterns = {p for intent in intents for p in self._grammar.patterns[intent]}
         after = (
             [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))]

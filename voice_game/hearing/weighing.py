@@ -41,7 +41,7 @@ ANSWER = Bar(heard=-3.0, sure=-1.0, score=-8.0)
 REFUSAL = Bar(heard=-4.0, sure=-4.0, score=-9.0)
 ENDS_TURN = Bar(heard=-4.0, sure=-3.0, score=-11.0)
 COMMAND = Bar(heard=-1.5, sure=-1.0, score=-8.0)
-MISPLACED = Bar(heard=1.0, sure=1.0, score=-6.5)
+MISPLACED = Bar(heard=1.0, sure=1.0, score=-7.5)
 CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
 BARS = {
     **dict.fromkeys([*TOUCHES, Intent.COVER], TOUCH),
@@ -71,7 +71,7 @@ LONE_CARD, LEAD, IN_MURK = -8.8, 0.6, 5.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # To be acted on, a phrase must pass its least score by this much.
-SURER = 3.0
+SURER = 4.0
 # A score that noise does not reach.
 DISTINCT = -4.5
 # With a lead this long over everything else, a second opinion would change nothing.
@@ -159,11 +159,14 @@ def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar)
     # If "touch" alone explains the sound better, the card is a guess.
     cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
     guessed = candidate.phrase and candidate.phrase.cards and candidate.score < max(cardless, default=IMPOSSIBLE)
-    return not guessed and candidate.score >= bar.score + SURER and _margin(candidate, candidates) >= bar.sure
+    score = candidate.score + (candidate.prior if candidate.phrase and candidate.phrase.cards else 0)
+    return not guessed and score >= bar.score + SURER and _margin(candidate, candidates) >= bar.sure
 
 
 def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: float) -> bool:
     """A lone word has three weak witnesses: its own score, its margin, and its lead over the other phrases."""
+    if any(other.hedged and " " in other.text and other.score > candidate.score for other in candidates):
+        return False
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
     evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
@@ -207,4 +210,5 @@ def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:
 
 def _doubted(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether "don't touch it" or "should we touch it" is nearly as likely."""
-    return any(other.hedged and other.score > candidate.score - DOUBT for other in candidates if not other.phrase)
+    denials = (other for other in candidates if other.hedged and " " in other.text)
+    return not (candidate.phrase and candidate.phrase.words) and any(t.score > candidate.score - DOUBT for t in denials)

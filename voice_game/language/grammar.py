@@ -11,28 +11,19 @@ from rapidfuzz.distance import OSA
 from voice_game.errors import UserError
 from voice_game.language.pack import Pack
 from voice_game.language.phrases import Intent, Moment, Phrase
+from voice_game.language.templates import Pattern, patterns
 from voice_game.rules.moves import MAX_CARD_LENGTH, SIDE, UNLIMITED, Number
 from voice_game.text import fold, squash
 
-Pattern = tuple[str, ...]
 # No phrase is longer, even spelled out.
 MAX_WORDS = 40
 MAX_WORDS_IN_A_NAME = 5
 SHORTEST_TYPO = 4
 # One slip in five letters of a letter's name.
 TYPO_LIKENESS = 0.8
-_CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 # A word keeps its inner hyphens and apostrophes.
 _WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*(?:['’-][^\W_][\w\u0300-\u036f]*)*")
 _LABEL = re.compile(r"([a-e]) ?([1-5])")
-
-
-def expand(template: str) -> list[Pattern]:
-    if choice := _CHOICE.search(template):
-        options = choice[1].split("|") if choice[2] is None else ["", *choice[2].split("|")]
-        filled = (template[: choice.start()] + option + template[choice.end() :] for option in options)
-        return list(dict.fromkeys(pattern for text in filled for pattern in expand(text)))
-    return [tuple(template.split())]
 
 
 def words_of(text: str) -> list[str]:
@@ -51,12 +42,13 @@ class Grammar:
         for intent in Intent:
             if intent not in data["intents"]:
                 raise UserError(f'{pack.folder / "phrases.toml"} has no "{intent}" under [intents]. Add it.')
-            templates = [_with_rules(template, data["rules"]) for template in data["intents"][intent]]
-            self.patterns[intent] = [pattern for template in templates for pattern in expand(template)]
+            templates = data["intents"][intent]
+            self.patterns[intent] = [p for template in templates for p in patterns(template, data["rules"])]
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
         self._doubts = tuple(f" {fold(doubt)}" for doubt in data["doubts"])
         self._hedges = self._doubts + tuple(f" {fold(hedge)}" for hedge in data["hedges"])
-        self._challenges: list[str] = data["challenges"]
+        self._challenges: dict[str, list[str]] = data["challenges"]
+        self._context: str = data["context"]
         self._invented = {"", *map(fold, data["invented"])}
         self._small = set(data["small_words"].split())
         self._cards_too = set(data["small_cards"].split())
@@ -68,15 +60,15 @@ class Grammar:
         self._folded = {
             intent: [
                 tuple(item if item[0] == "{" else squash(item) for item in pattern)
-                for pattern in _literal_first(patterns)
+                for pattern in _literal_first(listed)
             ]
-            for intent, patterns in self.patterns.items()
+            for intent, listed in self.patterns.items()
         }
 
     @property
     def commands(self) -> set[str]:
         """The phrases that a card must not be named after."""
-        fixed = [p for patterns in self.patterns.values() for p in patterns if "{" not in "".join(p)]
+        fixed = [p for listed in self.patterns.values() for p in listed if "{" not in "".join(p)]
         return {fold(" ".join(pattern)) for pattern in fixed} | {fold(names[0]) for names in self.numbers.values()}
 
     def example(self, intent: Intent, **slots: str) -> str:
@@ -94,8 +86,11 @@ class Grammar:
     def doubts(self, talk: str) -> bool:
         return any(f"{doubt} " in f" {fold(talk)} " for doubt in self._doubts)
 
-    def challenges(self, card: str) -> list[str]:
-        return [template.format(card=card.lower()) for template in self._challenges]
+    def context(self, cards: Sequence[str]) -> str:
+        return self._context.format(cards=", ".join(cards).lower())
+
+    def challenges(self, intent: Intent, card: str) -> list[str]:
+        return [template.format(card=card.lower()) for template in self._challenges[intent]]
 
     def stock(self, talk: str) -> bool:
         """Whether this is small talk that ends like a clue: "me too"."""
@@ -108,6 +103,10 @@ class Grammar:
 
     def filler(self, text: str) -> bool:
         return set(fold(text).split()) <= set(fold(" ".join(self.before)).split())
+
+    def may_be_card(self, word: str) -> bool:
+        numbers = {name for names in self.numbers.values() for name in names[:2]}
+        return word in self._cards_too or not (self.everyday(word) or word in numbers)
 
     def everyday(self, word: str, number: Number | None = None) -> bool:
         """Whether this, unmarked, is far likelier to be talk than a clue."""
@@ -142,7 +141,7 @@ class Grammar:
     def _plausible(self, phrase: Phrase) -> bool:
         """Whether an unmarked clue or a list of cards is more than small talk."""
         if phrase.intent is Intent.CARDS:
-            return not any(self.everyday(word) for word in phrase.words if word not in self._cards_too)
+            return all(map(self.may_be_card, phrase.words))
         if phrase.intent is not Intent.CLUE:
             return True
         words = phrase.word.split()
@@ -231,14 +230,10 @@ class _Reader:
 _squash = lru_cache(4096)(squash)
 
 
-def _literal_first(patterns: list[Pattern]) -> list[Pattern]:
+def _literal_first(listed: list[Pattern]) -> list[Pattern]:
     """A slot would swallow the "for" of "ocean for two"."""
-    return sorted(patterns, key=lambda pattern: -sum(item[0] != "{" for item in pattern))
+    return sorted(listed, key=lambda pattern: -sum(item[0] != "{" for item in pattern))
 
 
 def _number(name: str) -> Number:
     return UNLIMITED if name == UNLIMITED else int(name)
-
-
-def _with_rules(template: str, rules: dict[str, str]) -> str:
-    return re.sub(r"<(\w+)>", lambda rule: _with_rules(rules[rule[1]], rules), template)

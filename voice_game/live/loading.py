@@ -48,6 +48,8 @@ class Loader:
             if referee is self._wanted:
                 referee.ear.listener = listener
                 self._wanted, self.downloading, self.failure = None, False, failure
+                if failure:
+                    referee.aside("no_hearing")
 
         self._post(done)
 

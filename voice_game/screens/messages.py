@@ -12,9 +12,9 @@ MAX_BYTES = 4096
 MAX_HOST_BYTES = 6 * host_view.MAX_WORDS_BYTES + MAX_BYTES
 MAX_TEXT = 500
 _WITH_CARD = ("point", "touch", "cover", "mend")
-_WITH_TEXT = ("say", "mend")
+_WITH_TEXT = ("say", "mend", "yes")
 _PLAIN = (
-    *("yes", "no", "pass", "foul", "allow", "cover_any", "no_cover", "undo", "new_game", "show_key"),
+    *("no", "pass", "foul", "allow", "cover_any", "no_cover", "undo", "new_game", "show_key"),
     *("hourglass", "stop_hourglass", "pause", "wake", "repeat", "not_a_clue", "begin"),
 )
 

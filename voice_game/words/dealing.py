@@ -10,6 +10,7 @@ from voice_game.words.sounds import Sounds
 
 # Looking at no more words than this keeps a deal quick, whatever the list.
 CANDIDATES = 150
+SILENT_LETTERS = 4
 
 
 def draw(
@@ -52,4 +53,5 @@ def _clear(pool: list[str], sounds: Sounds, commands: Collection[str]) -> list[s
 
 
 def _is_command(word: str, sounds: Sounds, commands: Collection[str]) -> bool:
-    return any(sounds.same(word, command) for command in commands)
+    # Most commands are whole sentences, which no word of another length can sound like.
+    return any(sounds.same(word, command) for command in commands if abs(len(command) - len(word)) <= SILENT_LETTERS)

@@ -16,7 +16,7 @@ export function talk(...offers) {
   const captionLook = { "aria-live": "polite", class: caption.length > LONG_CAPTION ? "long" : "" };
   const answer = (name) => {
     const look = underWay ? "stop" : name === "yes" ? "main" : "";
-    return button(t(underWay ? "call_off" : name), () => tap(name), look);
+    return button(t(underWay ? "call_off" : name), () => tap(name, { text: prompt }), look);
   };
   return h(
     "section.talk",
@@ -45,7 +45,7 @@ export function choose(card) {
 
 export function moves() {
   const { offers, words, winner, clue, cover_refused, key_shown } = state.table.game;
-  const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name), look);
+  const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name, { text: prompt }), look);
   if (winner) return [!key_shown && move("show_key"), button(t("new_game"), () => tap("new_game"), "main")];
   const intent = offers.includes("cover") ? "cover" : "touch";
   const card = local.chosen;
