@@ -27,9 +27,11 @@ SIZE = 60_000
 RARITY = 0.25
 COMMON = 3000
 # Clues are nearly always base forms.
-PLURAL, INFLECTED = -3.5, -1.5
+PLURAL, INFLECTED = -4.0, -1.5
 # Frequency lists also hold misspellings and foreign words.
 UNLISTED = -1.5
+# And abbreviations.
+STUB = -3.0
 # A word outside the list wins only if the transcript is confident of it.
 UNKNOWN = -5.5
 # Two words that the house rules do not allow are more often one word misheard, or talk.
@@ -91,6 +93,8 @@ class Lexicon:
         bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
         if any(len(base) > 2 and ranks.get(base, math.inf) < 3 * ranks[word] for base in bases):
             return PLURAL
+        if len(word) < 3 and word.isascii():
+            return STUB
         try:
             known = simplemma.is_known(word, self._code)
         except ValueError:

@@ -8,10 +8,12 @@ from voice_game.audio import RATE, Samples
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.hearing.segmenter import Fragment
 from voice_game.language.grammar import Grammar, words_of
-from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
+from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment, Phrase
 
 # All in seconds. No phrase lasts longer than this.
 LONGEST_PHRASE = 5.4
+LONGEST_GLIMPSE = 2.6
+LONE_WORD = 1.3
 # The longest pause inside a phrase: "ocean... two".
 LONGEST_PAUSE = 2.5
 # The longest beginning that such a pause may follow.
@@ -50,20 +52,22 @@ class Listener:
         self._player = 0.0
 
     def glimpse(self, fragment: Fragment, moment: Moment) -> Heard:
-        """A hurried first impression, which leaves no trace."""
-        if fragment.ends - fragment.starts > LONGEST_PHRASE or _faint(fragment):
+        """A hurried first impression, which leaves no trace. Talk that runs on gets none, since it pauses so often."""
+        before, seconds = self._recent(fragment), fragment.ends - fragment.starts
+        if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > 2 or _faint(fragment):
             return Heard()
-        before = self._recent(fragment)
-        if before and self._unfinished(before, fragment):
-            heard = self.recogniser.understand(_joined(before, fragment), moment, hurried=True)
-            if heard.readings:
-                return replace(heard, ends=fragment.ends)
-        if before and self._grammar.hedged(before.heard.text):
+        audio = fragment.audio
+        if before and seconds < LONE_WORD and self._unfinished(before, fragment):
+            audio = _joined(before, fragment)
+        elif before and self._was_talk(before, fragment):
             return Heard()
-        return replace(self.recogniser.understand(fragment.audio, moment, hurried=True), ends=fragment.ends)
+        return replace(self.recogniser.understand(audio, moment, hurried=True), ends=fragment.ends)
 
     def hear(self, fragment: Fragment, moment: Moment) -> Heard:
         before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
+        if before and (clue := self._clue_in_two(before, fragment, moment)):
+            self._before = None
+            return replace(clue, sure=clue.sure and not before.after_talk, ends=fragment.ends)
         heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
         distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
         invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
@@ -103,9 +107,25 @@ class Listener:
         awaits_more = before.heard.readings[0].intent in _BEGINNINGS
         return short and (awaits_more or fragment.starts - before.heard.ends < SAME_SENTENCE)
 
+    def _clue_in_two(self, before: _Before, fragment: Fragment, moment: Moment) -> Heard | None:
+        """A word, a long pause and a number. The models hear those better apart than spliced together."""
+        lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and len(words_of(before.heard.text)) < 3
+        if Intent.CLUE not in moment.fitting or before.heard.readings or not lone or fragment.rise < LEAST_RISE:
+            return None
+        number = self._understood(fragment.audio, Moment((), frozenset({Intent.NUMBER})))
+        if not number.readings or (_faint(fragment) and not number.distinct):
+            return None
+        word, count = self._understood(before.audio, Moment((), frozenset({Intent.CARDS}))), number.readings[0].number
+        if not word.readings or len(word.readings[0].words) > 1 or self._grammar.everyday(word.readings[0].word, count):
+            return None
+        clues = (Phrase(Intent.CLUE, words=one.words, number=count) for one in word.readings if len(one.words) == 1)
+        return Heard(f"{word.text} {number.text}", tuple(clues), word.sure and number.sure)
+
     def _continued(self, before: _Before, fragment: Fragment, alone: Heard, moment: Moment) -> Heard | None:
         """The two as one phrase, if that says more than the second does alone."""
-        if not self._unfinished(before, fragment):
+        # Two stretches of talk do not make a phrase.
+        both_talk = not alone.readings and not before.heard.readings and len(words_of(alone.text)) > 3
+        if both_talk or not self._unfinished(before, fragment):
             return None
         whole = self._understood(_joined(before, fragment), moment)
         if not whole.readings or whole.readings[:1] in (alone.readings[:1], before.heard.readings[:1]):
@@ -161,8 +181,8 @@ def _faint(fragment: Fragment) -> bool:
 
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
-    marks = _intent(heard) is Intent.POINT and (heard.sure or faint.rise > CLEAR) and faint.ends - faint.starts > A_WORD
-    return marks or (heard.distinct and faint.ends - faint.starts > A_WORD)
+    marks = _intent(heard) is Intent.POINT and faint.voiced > 0
+    return (marks or heard.distinct) and faint.ends - faint.starts > A_WORD
 
 
 def _joined(before: _Before, fragment: Fragment) -> Samples:

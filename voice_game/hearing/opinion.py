@@ -46,6 +46,7 @@ class Opinion:
             OPEN_ENDED: WIDTH if hurried else WIDE,
         }
         groups = [(intents & moment.fitting, width) for intents, width in widths.items()]
+        groups.append((moment.asked & {Intent.SPELL}, WIDTH))
         groups.append((moment.intents.difference(*(intents for intents, _ in groups)), NARROW))
         beams = [
             Beam(self.network, self.routes.phrases(group, moment.cards), width) for group, width in groups if group

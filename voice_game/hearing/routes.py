@@ -38,6 +38,11 @@ class Routes:
             junction = Junction([(self._words(self._same.get(word, (word,))), junction)])
         return junction
 
+    def _spelling(self, then: Junction) -> Junction:
+        letters, enough = self._words(tuple(self._grammar.alphabet)), Junction(list(then.ways), then.final)
+        enough.ways.append((letters, enough))
+        return Junction([(letters, enough)])
+
     def _vocabulary(self, words: tuple[str, ...], prior: float = 0.0) -> Vocabulary:
         return Vocabulary.of(self.network, dict.fromkeys(words, prior))
 
@@ -51,6 +56,9 @@ class Routes:
         if intents & {Intent.CARDS, Intent.MEND}:
             slots["{word}"] = [self._card_words()]
         patterns = {p for intent in intents for p in self._grammar.patterns[intent]}
+        if intents != {Intent.SPELL}:
+            # Any sound can be read as letters, so unless they were asked for they need a word before them.
+            patterns = {pattern for pattern in patterns if pattern[0] != "{letters}"}
         after = (
             [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))]
             if self._grammar.after
@@ -67,7 +75,8 @@ class Routes:
             for item, tails in onward.items():
                 if item in slots:
                     ways += [(words, junction(frozenset(tails))) for words in slots[item]]
-                # Letters are left to the unrestricted transcript.
+                elif item == "{letters}":
+                    ways += self._spelling(junction(frozenset(tails))).ways
                 elif item[0] != "{":
                     literals.setdefault(junction(frozenset(tails)), []).append(item)
             return Junction(ways + [(self._words(tuple(words)), to) for to, words in literals.items()], () in rests)

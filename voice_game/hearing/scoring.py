@@ -13,7 +13,7 @@ from voice_game.hearing.opinion import Meaning, Opinion
 from voice_game.hearing.routes import Routes
 from voice_game.hearing.vad import BLOCK
 from voice_game.hearing.weighing import Candidate
-from voice_game.language.grammar import Grammar
+from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import Heard, Intent, Moment, Phrase
 from voice_game.text import fold
 from voice_game.words.sounds import Sounds
@@ -21,6 +21,8 @@ from voice_game.words.sounds import Sounds
 LEVEL = 0.06
 # In nats, for a card named with an article or in the plural.
 EMBELLISHED = -1.0
+# For a filler before a clue, which is as often the start of the clue's word.
+PADDED = -2.5
 # Seconds of audio that can hold little but one word.
 ONE_WORD = 1.5
 # dB between the speech and the room around it: at the first it is clear, at the second nearly lost.
@@ -96,8 +98,15 @@ class ScoringRecogniser:
             scores = tuple(opinion.scores[meaning] for opinion in opinions)
             if isinstance(meaning, Phrase):
                 names = [moment.cards[card] for card in meaning.cards if moment.cards]
+                padded = (
+                    meaning.words and self._grammar.filler(words_of(text)[0]) and words_of(text)[0] not in meaning.words
+                )
                 plain = all(f" {fold(name)} " in f" {fold(text)} " for name in names)
-                candidates.append(Candidate(meaning, text, scores, self._prior(meaning) + EMBELLISHED * (not plain)))
+                candidates.append(
+                    Candidate(
+                        meaning, text, scores, self._prior(meaning) + EMBELLISHED * (not plain) + PADDED * bool(padded)
+                    )
+                )
             else:
                 candidates.append(
                     Candidate(None, text, scores, hedged=self._grammar.doubts(text), stock=self._grammar.stock(text))

@@ -16,6 +16,8 @@ HOPELESS = 10.0
 # Nor can one this far behind the unrestricted transcript.
 TALK = 17.0
 VARIANTS = 2
+# In tokens. Spelling could otherwise go on for ever.
+LONGEST = 64
 MARKS = (",", ".", "?", "!", "...")
 _UNMARKED = str.maketrans("", "", "".join(MARKS))
 _NONE = -1
@@ -108,7 +110,7 @@ class Beam:
 
         def grow(parent: _Hypothesis, token: int, gain: float, hope: float, place: _Place) -> None:
             tokens, score = (*parent.tokens, token), parent.score + gain
-            if score + hope > floor:
+            if score + hope > floor and len(tokens) < LONGEST:
                 ranks[tokens] = max(ranks.get(tokens, -np.inf), score + hope)
                 grown.setdefault(tokens, _Hypothesis(tokens, score, [])).places.append(place)
 

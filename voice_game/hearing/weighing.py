@@ -33,7 +33,8 @@ TOUCH = Bar(heard=-7.0, sure=-4.0, score=-12.0)
 # "Touch" and one word that is no card.
 UNCLEAR_CARD = Bar(heard=-7.0, sure=-7.0, score=-11.0)
 POINT = Bar(heard=-4.0, sure=-2.0, score=-10.5)
-CLUE = Bar(heard=-3.5, sure=-2.5, score=-12.0)
+CLUE = Bar(heard=-3.5, sure=-3.0, score=-11.5)
+NUMBER = Bar(heard=-4.0, sure=-3.0, score=-12.0)
 # These can replace a clue that stands.
 NAMED = Bar(heard=-2.5, sure=-1.0, score=-10.0)
 ANSWER = Bar(heard=-3.0, sure=-1.0, score=-8.0)
@@ -51,23 +52,23 @@ BARS = {
     Intent.NAMED_CLUE: NAMED,
     Intent.SPELL: NAMED,
     Intent.NO: REFUSAL,
-    Intent.CARDS: CARDS,
+    Intent.NUMBER: NUMBER,
 }
 # How much likelier or rarer each kind of phrase is than the usual move, when it fits.
 PRIORS = {
     **dict.fromkeys([Intent.TOUCH, Intent.POINT, Intent.CLUE, Intent.PASS, Intent.CARDS], 0.0),
-    Intent.NAMED_CLUE: 0.0,
+    **dict.fromkeys([Intent.NAMED_CLUE, Intent.TOUCH_TWO, Intent.TOUCH_INSTEAD], 0.0),
     Intent.TOUCH_WHAT: -4.0,
 }
 RARE, EXPECTED = -2.0, 1.0
-# A transcript this like a phrase of several words (in per cent) is that phrase misheard, and counts for less.
+# A transcript this like a phrase (in per cent) is that phrase misheard, and counts for less.
 NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
 # A transcript with several more words than the phrase counts for more: the rest of a sentence is hard to get right.
 LONGER = 2.0
 # The lead that a clue needs over small talk, and that a move needs over a denial of it to be acted on.
 STOCK, DOUBT = 2.0, 1.0
 # What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
-LONE_CARD, LEAD, IN_MURK = -8.8, 0.6, 5.0
+LONE_CARD, LEAD, IN_MURK = -7.3, 0.3, 5.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # To be acted on, a phrase must pass its least score by this much.
@@ -152,6 +153,8 @@ def _rank(candidate: Candidate, moment: Moment) -> float:
 def _bar(phrase: Phrase, moment: Moment) -> Bar:
     if phrase.intent not in moment.fitting:
         return MISPLACED
+    if phrase.intent is Intent.CARDS:
+        return CARDS if phrase.intent in moment.asked else CLUE
     return BARS.get(phrase.intent, ANSWER if phrase.intent in moment.asked else COMMAND)
 
 
@@ -165,7 +168,8 @@ def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar)
 
 def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: float) -> bool:
     """A lone word has three weak witnesses: its own score, its margin, and its lead over the other phrases."""
-    if any(other.hedged and " " in other.text and other.score > candidate.score for other in candidates):
+    sentences = (t for t in candidates if not t.phrase and (_goes_on(candidate, t) or (t.hedged and " " in t.text)))
+    if any(talk.score > candidate.score for talk in sentences):
         return False
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
@@ -179,7 +183,9 @@ def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Momen
     talk = [other for other in candidates if not other.phrase]
     if intent in (*TOUCHES, Intent.PASS) and any(t.hedged and t.score > candidate.score for t in talk):
         return False
-    if intent is Intent.CLUE and any(t.stock and t.score > candidate.score + candidate.prior - STOCK for t in talk):
+    if intent is not Intent.TOUCH_WHAT and any(_goes_on(candidate, t) and t.score > candidate.score for t in talk):
+        return False
+    if intent is Intent.CLUE and any(t.stock and t.score > candidate.score - STOCK for t in talk):
         return False
     if intent is Intent.TOUCH_WHAT and any(_one_word_more(candidate, other) for other in talk):
         bar = UNCLEAR_CARD if intent in moment.fitting else bar
@@ -199,9 +205,16 @@ def _allowance(candidate: Candidate, talk: Candidate) -> float:
         return 0.0
     if len(said) > len(meant) + 1:
         return LONGER
+    intent, ours, theirs = candidate.phrase.intent, "".join(meant), "".join(said)
     another_card = candidate.phrase.cards and said[-1] != meant[-1]
-    near = 1 < len(meant) >= len(said) and fuzz.ratio(" ".join(meant), " ".join(said)) >= NEAR_MISS
-    return -NEAR_MISS_DISCOUNT if near and not talk.hedged and not another_card else 0.0
+    near = len(theirs) <= len(ours) + 2 and fuzz.ratio(ours, theirs) >= NEAR_MISS and not _goes_on(candidate, talk)
+    risky = intent in (Intent.POINT, Intent.YES) or (talk.hedged and intent in (*TOUCHES, Intent.PASS))
+    return -NEAR_MISS_DISCOUNT if near and not risky and not another_card and len(ours) > 3 else 0.0
+
+
+def _goes_on(candidate: Candidate, talk: Candidate) -> bool:
+    """The models rate a sentence cut short far too well: "touch shark", for "touch shark and we lose"."""
+    return fold(talk.text).startswith(f"{fold(candidate.text)} ")
 
 
 def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:

@@ -44,6 +44,8 @@ class Grammar:
                 raise UserError(f'{pack.folder / "phrases.toml"} has no "{intent}" under [intents]. Add it.')
             templates = data["intents"][intent]
             self.patterns[intent] = [p for template in templates for p in patterns(template, data["rules"])]
+        # Each letter, and its first name.
+        self.alphabet = [name for letter, names in data["letters"].items() for name in [letter, *names[:1]]]
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
         self._doubts = tuple(f" {fold(doubt)}" for doubt in data["doubts"])
         self._hedges = self._doubts + tuple(f" {fold(hedge)}" for hedge in data["hedges"])
@@ -95,7 +97,11 @@ class Grammar:
     def stock(self, talk: str) -> bool:
         """Whether this is small talk that ends like a clue: "me too"."""
         *start, last = words_of(talk) or [""]
-        return squash(last) in self._numbers and any(self.everyday(word, self._numbers[squash(last)]) for word in start)
+        return (
+            bool(start)
+            and squash(last) in self._numbers
+            and all(self.everyday(word, self._numbers[squash(last)]) for word in start)
+        )
 
     def invented(self, transcript: str) -> bool:
         """Whether this is what the models write when they hear no speech."""
