@@ -245,9 +245,9 @@ def test_waves_two_then_allow_it():
 
 
 def test_a_clue_spelled_in_the_nato_alphabet():
-    players = hear(table("ocean, two", "wrong clue"), "it's spelled sierra, echo, alpha")
-    assert players.clues == [("sea", 2)]
-    assert hear(players.forget(), "how is it spelled?").said == ["Sea: S, E, A."]
+    players = hear(table("ocean, two", "wrong clue"), "tango, india, delta, echo")
+    assert players.clues == [("tide", 2)]
+    assert hear(players.forget(), "how is it spelled?").said == ["Tide: T, I, D, E."]
 
 
 def test_new_york_two_with_names_allowed():

@@ -124,7 +124,7 @@ class Listener:
     def _continued(self, before: _Before, fragment: Fragment, alone: Heard, moment: Moment) -> Heard | None:
         """The two as one phrase, if that says more than the second does alone."""
         # Two stretches of talk do not make a phrase.
-        both_talk = not alone.readings and not before.heard.readings and len(words_of(alone.text)) > 3
+        both_talk = not alone.readings and not before.heard.readings and len(words_of(alone.text)) > 2
         if both_talk or not self._unfinished(before, fragment):
             return None
         whole = self._understood(_joined(before, fragment), moment)
@@ -142,7 +142,8 @@ class Listener:
             return gap < SAME_SENTENCE
         if self._grammar.hedged(before.heard.text):
             return True
-        if before.rise < min(fragment.rise - FAR_BELOW, CLEAR):
+        murmur = before.heard.garbled and before.rise < CLEAR and gap > SAME_SENTENCE
+        if murmur or before.rise < min(fragment.rise - FAR_BELOW, CLEAR):
             return False
         return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
 
@@ -182,7 +183,9 @@ def _faint(fragment: Fragment) -> bool:
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
     marks = _intent(heard) is Intent.POINT and faint.voiced > 0
-    return (marks or heard.distinct) and faint.ends - faint.starts > A_WORD
+    return (
+        marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
+    ) and faint.ends - faint.starts > A_WORD
 
 
 def _joined(before: _Before, fragment: Fragment) -> Samples:

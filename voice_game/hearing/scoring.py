@@ -1,6 +1,7 @@
 """The recogniser for Moonshine and Whisper: ask how likely each phrase is, and not only for a transcript."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 import numpy as np
@@ -51,8 +52,8 @@ class ScoringRecogniser:
         best = max(candidates, key=lambda candidate: candidate.score, default=None)
         texts = [transcript, *([best.text] if best else [])]
         if not heard.sure and any(map(self._grammar.invented, texts)):
-            return Heard(noise=True)
-        return heard
+            return Heard(noise=True, garbled=True)
+        return replace(heard, garbled=not heard.readings and (best is None or best.score < weighing.GARBLED))
 
     def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
         meaning_of = cache(partial(self._meaning, moment=moment))

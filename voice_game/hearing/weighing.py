@@ -5,6 +5,7 @@ All figures are in nats. A phrase's *margin* is its score less that of the best 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
@@ -32,7 +33,7 @@ class Bar(NamedTuple):
 TOUCH = Bar(heard=-7.0, sure=-4.0, score=-12.0)
 # "Touch" and one word that is no card.
 UNCLEAR_CARD = Bar(heard=-7.0, sure=-7.0, score=-11.0)
-POINT = Bar(heard=-4.0, sure=-2.0, score=-10.5)
+POINT = Bar(heard=-4.0, sure=-2.0, score=-10.0)
 CLUE = Bar(heard=-3.5, sure=-3.0, score=-11.5)
 NUMBER = Bar(heard=-4.0, sure=-3.0, score=-12.0)
 # These can replace a clue that stands.
@@ -66,18 +67,19 @@ NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
 # A transcript with several more words than the phrase counts for more: the rest of a sentence is hard to get right.
 LONGER = 2.0
 # The lead that a clue needs over small talk, and that a move needs over a denial of it to be acted on.
-STOCK, DOUBT = 2.0, 1.0
+STOCK, DOUBT = 2.5, 1.0
 # What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
 LONE_CARD, LEAD, IN_MURK = -7.3, 0.3, 5.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # To be acted on, a phrase must pass its least score by this much.
 SURER = 4.0
-# A score that noise does not reach.
-DISTINCT = -4.5
+# A score that noise does not reach, and one that a few clear words stay above.
+DISTINCT, GARBLED = -4.5, -7.0
 # With a lead this long over everything else, a second opinion would change nothing.
 BEYOND_DOUBT = 5.0
 PLAINLY_TALK = -11.0
+_COSTLY = frozenset({*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL})
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment, short:
     if not ranked or _margin(ranked[0][0], candidates) < PLAINLY_TALK:
         return short
     (best, phrase), *rest = ranked
-    if phrase.intent in (*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL):
+    if phrase.intent in _COSTLY:
         return True
     lead = _rank(best, moment) - max((_rank(other, moment) for other, _ in rest), default=IMPOSSIBLE)
     return best.score < -1.5 or min(lead, _margin(best, candidates)) < BEYOND_DOUBT
@@ -174,7 +176,7 @@ def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: flo
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
     evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
-    return evidence >= LONE_CARD - IN_MURK * murk
+    return candidate.score >= POINT.score and evidence >= LONE_CARD - IN_MURK * murk
 
 
 def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Moment) -> bool:
@@ -205,11 +207,16 @@ def _allowance(candidate: Candidate, talk: Candidate) -> float:
         return 0.0
     if len(said) > len(meant) + 1:
         return LONGER
-    intent, ours, theirs = candidate.phrase.intent, "".join(meant), "".join(said)
+    intent, ours, theirs = candidate.phrase.intent, _run_together(meant), _run_together(said)
     another_card = candidate.phrase.cards and said[-1] != meant[-1]
     near = len(theirs) <= len(ours) + 2 and fuzz.ratio(ours, theirs) >= NEAR_MISS and not _goes_on(candidate, talk)
     risky = intent in (Intent.POINT, Intent.YES) or (talk.hedged and intent in (*TOUCHES, Intent.PASS))
     return -NEAR_MISS_DISCOUNT if near and not risky and not another_card and len(ours) > 3 else 0.0
+
+
+def _run_together(words: list[str]) -> str:
+    """A doubled letter is said once, so "and do" is near "undo"."""
+    return "".join(letter for letter, _ in groupby("".join(words)))
 
 
 def _goes_on(candidate: Candidate, talk: Candidate) -> bool:
@@ -224,4 +231,5 @@ def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:
 def _doubted(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether "don't touch it" or "should we touch it" is nearly as likely."""
     denials = (other for other in candidates if other.hedged and " " in other.text)
-    return not (candidate.phrase and candidate.phrase.words) and any(t.score > candidate.score - DOUBT for t in denials)
+    costly = candidate.phrase is not None and candidate.phrase.intent in (*_COSTLY, Intent.POINT)
+    return costly and any(talk.score > candidate.score - DOUBT for talk in denials)

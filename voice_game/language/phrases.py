@@ -106,6 +106,8 @@ class Heard:
     close: bool = False
     # So plainly said that it cannot have been a noise.
     distinct: bool = False
+    # No words fit it well: a murmur, or speech that was lost in one.
+    garbled: bool = False
     # When the speech ended.
     ends: float = 0.0
     # A clatter or a murmur, which changes nothing.
