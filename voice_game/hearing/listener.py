@@ -67,7 +67,7 @@ class Listener:
         before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
         if before and (clue := self._clue_in_two(before, fragment, moment)):
             self._before = None
-            return replace(clue, sure=clue.sure and not before.after_talk, ends=fragment.ends)
+            return replace(clue, ends=fragment.ends)
         heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
         distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
         invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
@@ -110,7 +110,8 @@ class Listener:
     def _clue_in_two(self, before: _Before, fragment: Fragment, moment: Moment) -> Heard | None:
         """A word, a long pause and a number. The models hear those better apart than spliced together."""
         lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and len(words_of(before.heard.text)) < 3
-        if Intent.CLUE not in moment.fitting or before.heard.readings or not lone or fragment.rise < LEAST_RISE:
+        plain = not (before.heard.readings or before.after_talk) and fragment.rise >= LEAST_RISE
+        if not (Intent.CLUE in moment.fitting and lone and plain):
             return None
         number = self._understood(fragment.audio, Moment((), frozenset({Intent.NUMBER})))
         if not number.readings or (_faint(fragment) and not number.distinct):
@@ -182,7 +183,7 @@ def _faint(fragment: Fragment) -> bool:
 
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
-    marks = _intent(heard) is Intent.POINT and faint.voiced > 0
+    marks = _intent(heard) is Intent.POINT and faint.voiced > 0 and faint.rise > LEAST_RISE - 1
     return (
         marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
     ) and faint.ends - faint.starts > A_WORD

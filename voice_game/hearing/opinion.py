@@ -51,6 +51,8 @@ class Opinion:
         beams = [
             Beam(self.network, self.routes.phrases(group, moment.cards), width) for group, width in groups if group
         ]
+        if Intent.CLUE in moment.fitting and not hurried:
+            beams.append(Beam(self.network, self.routes.small_talk(), NARROW))
         search(self.listening, beams, self.transcript)
         found = {tokens: score for beam in beams for tokens, score in beam.found.items()}
         found[self.transcript.tokens] = self.transcript.score

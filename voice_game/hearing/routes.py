@@ -38,6 +38,12 @@ class Routes:
             junction = Junction([(self._words(self._same.get(word, (word,))), junction)])
         return junction
 
+    def small_talk(self) -> Junction:
+        """Two small words and a number. It sounds like a clue, and a transcript often misses it."""
+        small = self._words(tuple(sorted(self._grammar.small_words)))
+        number = Junction([(words, Junction(final=True)) for words in self._slots["{number}"]])
+        return Junction([(small, Junction([(small, number)]))])
+
     def _spelling(self, then: Junction) -> Junction:
         letters, enough = self._words(tuple(self._grammar.alphabet)), Junction(list(then.ways), then.final)
         enough.ways.append((letters, enough))

@@ -28,13 +28,15 @@ class Bar(NamedTuple):
     sure: float
     # The least score, since in noise the transcript is poor too and a margin alone says little.
     score: float
+    # To be acted on, it must pass that score by this much.
+    surer: float = 4.0
 
 
 TOUCH = Bar(heard=-7.0, sure=-4.0, score=-12.0)
 # "Touch" and one word that is no card.
 UNCLEAR_CARD = Bar(heard=-7.0, sure=-7.0, score=-11.0)
 POINT = Bar(heard=-4.0, sure=-2.0, score=-10.0)
-CLUE = Bar(heard=-3.5, sure=-3.0, score=-11.5)
+CLUE = Bar(heard=-3.5, sure=-3.0, score=-9.3, surer=2.0)
 NUMBER = Bar(heard=-4.0, sure=-3.0, score=-12.0)
 # These can replace a clue that stands.
 NAMED = Bar(heard=-2.5, sure=-1.0, score=-10.0)
@@ -70,10 +72,12 @@ LONGER = 2.0
 STOCK, DOUBT = 2.5, 1.0
 # What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
 LONE_CARD, LEAD, IN_MURK = -7.3, 0.3, 5.0
+# Told the cards, Whisper finds one in any murmur, so the first model can rule a lone word out.
+VETO = -13.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
-# To be acted on, a phrase must pass its least score by this much.
-SURER = 4.0
+# A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
+WEAK, CONFIDENT, TOO_WEAK = -7.5, -5.0, -10.0
 # A score that noise does not reach, and one that a few clear words stay above.
 DISTINCT, GARBLED = -4.5, -7.0
 # With a lead this long over everything else, a second opinion would change nothing.
@@ -161,11 +165,16 @@ def _bar(phrase: Phrase, moment: Moment) -> Bar:
 
 
 def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar) -> bool:
-    # If "touch" alone explains the sound better, the card is a guess.
-    cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
-    guessed = candidate.phrase and candidate.phrase.cards and candidate.score < max(cardless, default=IMPOSSIBLE)
-    score = candidate.score + (candidate.prior if candidate.phrase and candidate.phrase.cards else 0)
-    return not guessed and score >= bar.score + SURER and _margin(candidate, candidates) >= bar.sure
+    score, margin = candidate.score, _margin(candidate, candidates)
+    if candidate.phrase and candidate.phrase.cards:
+        # If "touch" alone explains the sound better, the card is a guess.
+        cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
+        if score < max(cardless, default=IMPOSSIBLE):
+            return False
+        score += candidate.prior
+        if score + margin < (TOO_WEAK if max(candidate.scores) > CONFIDENT else WEAK):
+            return False
+    return score >= bar.score + bar.surer and margin >= bar.sure
 
 
 def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: float) -> bool:
@@ -176,7 +185,8 @@ def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: flo
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
     evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
-    return candidate.score >= POINT.score and evidence >= LONE_CARD - IN_MURK * murk
+    plausible = candidate.score >= POINT.score and candidate.scores[0] >= VETO
+    return plausible and evidence >= LONE_CARD - IN_MURK * murk
 
 
 def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Moment) -> bool:

@@ -52,7 +52,7 @@ class Grammar:
         self._challenges: dict[str, list[str]] = data["challenges"]
         self._context: str = data["context"]
         self._invented = {"", *map(fold, data["invented"])}
-        self._small = set(data["small_words"].split())
+        self.small_words = set(data["small_words"].split())
         self._cards_too = set(data["small_cards"].split())
         self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
         self._letters = {squash(name): letter for letter, names in data["letters"].items() for name in [letter, *names]}
@@ -117,7 +117,7 @@ class Grammar:
     def everyday(self, word: str, number: Number | None = None) -> bool:
         """Whether this, unmarked, is far likelier to be talk than a clue."""
         stock = self._stock.get(number, ()) if isinstance(number, int) else ()
-        return word in stock or word in self._small or ("'" in word and word.split("'")[-1] in self._small)
+        return word in stock or word in self.small_words or ("'" in word and word.split("'")[-1] in self.small_words)
 
     def parse(self, text: str, moment: Moment, typed: bool = False) -> Phrase | None:
         """Return what the whole of `text` means. Typed text may name a card by its label, as in B3."""
