@@ -11,6 +11,7 @@ import soxr
 from tests.games import KEY, WORDS
 from tests.hosted import PROGRAM, deal_file, run
 from tests.speech import talk
+from voice_game import cli, models
 from voice_game.audio import RATE
 
 
@@ -97,3 +98,18 @@ def test_replay_ends_quietly_when_its_reader_has_had_enough(tmp_path):
         replay.stdout.close()
         assert replay.stderr.read() == b""
     assert replay.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("flags", "expected"),
+    [
+        ([], ["moonshine-base", "whisper-base"]),
+        (["--language", "fr"], ["whisper-base"]),
+        (["--engine", "vosk"], ["vosk-model-small-en-us-0.15"]),
+    ],
+)
+def test_models_download_with_no_name_asks_for_what_a_game_would_load(flags, expected, monkeypatch):
+    asked = []
+    monkeypatch.setattr(models, "run", lambda action, names, _: asked.append((action, names)))
+    monkeypatch.setattr(sys, "argv", ["voice-game", "models", "download", *flags])
+    assert (cli.main(), asked) == (0, [("download", expected)])

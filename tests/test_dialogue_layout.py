@@ -37,8 +37,8 @@ def test_a_wrong_card_is_mended_by_voice_or_on_the_screen():
 
 
 def test_the_last_card_or_a_whole_row_can_be_read_again():
-    players = reading(*ROWS[:2]).say("undo").say("salt").say("redo row one").say("one two three four five")
-    assert players.status.layout[:11] == ("one", "two", "three", "four", "five", *WORDS[5:9], "salt", "")
+    players = reading(*ROWS[:2]).say("undo").say("salt").say("redo row one").say("oak ash elm fir pine")
+    assert players.status.layout[:11] == ("oak", "ash", "elm", "fir", "pine", *WORDS[5:9], "salt", "")
 
 
 def test_a_card_of_two_words_is_kept_whole_unless_that_leaves_the_row_short():

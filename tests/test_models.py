@@ -8,7 +8,6 @@ import sys
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
@@ -259,10 +258,3 @@ def test_a_removed_model_frees_its_space(site, tmp_path, name, capsys):
     run("list", name)
     assert "not downloaded" in capsys.readouterr().out
     assert all(path.stat().st_size < 1000 for path in tmp_path.rglob("*") if path.is_file())
-
-
-@pytest.mark.parametrize(("engine", "expected"), [("auto", [HUB]), ("vosk", [VOSK])])
-def test_download_with_no_name_fetches_what_the_settings_use(site, tmp_path, engine, expected):
-    (tmp_path / "language.toml").write_text(f'engines = ["moonshine", "vosk"]\nvosk_model = "{VOSK}"')
-    run("download", settings=replace(DEFAULTS, language=str(tmp_path), engine=engine))
-    assert [name for name in FILES if models.present(name, "")] == expected

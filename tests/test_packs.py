@@ -110,7 +110,7 @@ def change(folder, part, key, value):
         ("phrases", "stock.many", "nice", "Remove it"),
         ("phrases", "letters.a", "alpha", "Write it like"),
         ("phrases", "plurals", [["s"]], "pairs"),
-        ("phrases", "challenges", ["not {it}"], "Use {card}"),
+        ("phrases", "challenges.touch", ["not {it}"], "Use {card}"),
         ("announcements", "teams.red", GONE, "is missing"),
         ("announcements", "identities.assassin", [], "Write it in quotes"),
         ("announcements", "lines.wins", GONE, "{team} wins"),

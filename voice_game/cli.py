@@ -116,6 +116,10 @@ def _run(arguments: argparse.Namespace) -> int:
             audition.run(pack.find(chosen.language), chosen, arguments.listen)
         case "models":
             from voice_game import models
+            from voice_game.hearing import engines
 
-            models.run(arguments.action, arguments.names, chosen)
+            names = arguments.names
+            if arguments.action == "download" and not names:
+                names = engines.model_names(pack.find(chosen.language), chosen)
+            models.run(arguments.action, names, chosen)
     return 0

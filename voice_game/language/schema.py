@@ -45,8 +45,10 @@ def _grammar(data: Data, model: Data) -> Iterator[Fault]:
     for key, words in (names | {key: data[key] for key in ("before", "after", "hedges", "doubts")}).items():
         if not all(map(squash, words)):
             yield key, "has an entry with no letters. Remove it"
-    for text in data["challenges"]:
-        yield from _filled("challenges", text, {"card"}, {"card"})
+    for intent in model["challenges"]:
+        for text in data["challenges"][intent]:
+            yield from _filled(f"challenges.{intent}", text, {"card"}, {"card"})
+    yield from _filled("context", data["context"], {"cards"}, {"cards"})
     for intent, examples in model["intents"].items():
         allowed = [_slots_of(pattern) for example in examples for pattern in patterns(example, model["rules"])]
         for n, template in enumerate(data["intents"][intent]):

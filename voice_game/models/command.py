@@ -10,13 +10,13 @@ from voice_game.settings import Settings, nearest
 
 
 def run(action: Literal["list", "download", "remove"], names: Sequence[str], settings: Settings) -> None:
-    """Without names, list every model, or download those that a game with these settings uses."""
+    """Without names, list every model."""
     models = shelf.known(settings.models)
     chosen = [_named(name, models, settings) for name in names]
     if action == "list":
         _list(chosen or list(models.values()), settings.models)
     elif action == "download":
-        for model in chosen or _needed(models, settings):
+        for model in chosen:
             shelf.mend(model.name, settings.models)
             print(f"{model.name} is ready in {shelf.verify(model.name, settings.models)}")
     elif not chosen:
@@ -38,12 +38,6 @@ def _named(name: str, models: dict[str, shelf.Model], settings: Settings) -> she
     raise UserError(
         f'There is no model "{name}". Did you mean "{nearest(name, models)}"? `voice-game models` lists them.'
     )
-
-
-def _needed(models: dict[str, shelf.Model], settings: Settings) -> list[shelf.Model]:
-    engines = find(settings.language).about["engines"] if settings.engine == "auto" else [settings.engine]
-    # Vosk gives no second opinion, so it is needed only as the first choice.
-    return [_named(engine, models, settings) for engine in engines if engine != "vosk" or engine == engines[0]]
 
 
 def _list(models: list[shelf.Model], extra: str) -> None:
