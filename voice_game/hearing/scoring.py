@@ -24,8 +24,9 @@ LEVEL = 0.06
 EMBELLISHED = -1.0
 # For a filler before a clue, which is as often the start of the clue's word.
 PADDED = -2.5
-# Seconds of audio that can hold little but one word.
-ONE_WORD = 1.5
+# Seconds of audio that can hold little but one word, or one with its article.
+ONE_WORD, WITH_ARTICLE = 1.5, 2.1
+WHISPER_ALONE = 0.6
 # dB between the speech and the room around it: at the first it is clear, at the second nearly lost.
 CLEAR, MURKY = 21.0, 15.0
 
@@ -48,12 +49,18 @@ class ScoringRecogniser:
     def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
         audio = (audio - audio.mean()) * np.float32(LEVEL / (audio.std() + 1e-9))
         transcript, candidates = self._evidence(audio, moment, hurried)
-        heard = weighing.decide(transcript, candidates, moment, _murk(audio) if len(audio) < ONE_WORD * RATE else 0.0)
+        heard = weighing.decide(transcript, candidates, moment, self._handicap(audio))
         best = max(candidates, key=lambda candidate: candidate.score, default=None)
         texts = [transcript, *([best.text] if best else [])]
         if not heard.sure and any(map(self._grammar.invented, texts)):
             return Heard(noise=True, garbled=True)
         return replace(heard, garbled=not heard.readings and (best is None or best.score < weighing.GARBLED))
+
+    def _handicap(self, audio: Samples) -> float:
+        """From 0 to 1: how far noise, or having only Whisper to ask, lowers the scores of a card named alone."""
+        if self._networks[0].whisper and len(audio) < WITH_ARTICLE * RATE:
+            return max(WHISPER_ALONE, _murk(audio))
+        return _murk(audio) if len(audio) < ONE_WORD * RATE else 0.0
 
     def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
         meaning_of = cache(partial(self._meaning, moment=moment))

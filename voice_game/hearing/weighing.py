@@ -69,9 +69,9 @@ NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
 # A transcript with several more words than the phrase counts for more: the rest of a sentence is hard to get right.
 LONGER = 2.0
 # The lead that a clue needs over small talk, and that a move needs over a denial of it to be acted on.
-STOCK, DOUBT = 2.5, 1.0
+STOCK, DOUBT = 1.0, 1.0
 # What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
-LONE_CARD, LEAD, IN_MURK = -7.3, 0.3, 5.0
+LONE_CARD, LEAD, HANDICAPPED = -7.3, 0.3, 5.0
 # Told the cards, Whisper finds one in any murmur, so the first model can rule a lone word out.
 VETO = -13.0
 # Two cards closer than this are a close call.
@@ -121,7 +121,7 @@ def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment, short:
     return best.score < -1.5 or min(lead, _margin(best, candidates)) < BEYOND_DOUBT
 
 
-def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment, murk: float) -> Heard:
+def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment, handicap: float) -> Heard:
     ranked = _ranked(candidates, moment)
     # "Touch" alone scores well on any touch whose card is unclear, so it stands only if no card does.
     whole = [(c, phrase) for c, phrase in ranked if phrase.intent is not Intent.TOUCH_WHAT]
@@ -131,7 +131,7 @@ def decide(transcript: str, candidates: Sequence[Candidate], moment: Moment, mur
         return Heard(transcript)
     (best, phrase), *rest = ranked
     lone = phrase.intent is Intent.POINT and phrase.intent in moment.fitting
-    if not (_names_card(best, candidates, murk) if lone else _clears(best, candidates, moment)):
+    if not (_names_card(best, candidates, handicap) if lone else _clears(best, candidates, moment)):
         return Heard(transcript)
     sure = _convincing(best, candidates, _bar(phrase, moment)) and not _doubted(best, candidates)
     rivals = [other for c, other in rest if _rank(best, moment) - _rank(c, moment) < CLOSE]
@@ -177,7 +177,7 @@ def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar)
     return score >= bar.score + bar.surer and margin >= bar.sure
 
 
-def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: float) -> bool:
+def _names_card(candidate: Candidate, candidates: Sequence[Candidate], handicap: float) -> bool:
     """A lone word has three weak witnesses: its own score, its margin, and its lead over the other phrases."""
     sentences = (t for t in candidates if not t.phrase and (_goes_on(candidate, t) or (t.hedged and " " in t.text)))
     if any(talk.score > candidate.score for talk in sentences):
@@ -186,7 +186,7 @@ def _names_card(candidate: Candidate, candidates: Sequence[Candidate], murk: flo
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
     evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
     plausible = candidate.score >= POINT.score and candidate.scores[0] >= VETO
-    return plausible and evidence >= LONE_CARD - IN_MURK * murk
+    return plausible and evidence >= LONE_CARD - HANDICAPPED * handicap
 
 
 def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Moment) -> bool:
