@@ -1,5 +1,6 @@
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,7 @@ from voice_game import settings
 from voice_game.errors import UserError
 from voice_game.judge import Judge, Ruling, Verdict
 from voice_game.judge.dictionary import TABLE
-from voice_game.language.pack import find
+from voice_game.language.pack import Pack, find
 
 LEGAL = Ruling(Verdict.LEGAL)
 SEVERAL_WORDS = Ruling(Verdict.ILLEGAL, "several_words")
@@ -18,7 +19,10 @@ UNKNOWN = Ruling(Verdict.DOUBTFUL, "unknown")
 
 
 def judge(language="en", **house_rules):
-    return Judge(find(language), settings.defaults().changed(house_rules, "the test"))
+    return Judge(
+        Pack(Path(language)) if Path(language).is_absolute() else find(language),
+        settings.defaults().changed(house_rules, "the test"),
+    )
 
 
 @pytest.fixture
