@@ -45,6 +45,9 @@ ANSWER = Bar(heard=-3.0, sure=-1.0, score=-8.0)
 REFUSAL = Bar(heard=-4.0, sure=-4.0, score=-9.0)
 ENDS_TURN = Bar(heard=-4.0, sure=-3.0, score=-11.0)
 COMMAND = Bar(heard=-1.5, sure=-1.0, score=-8.0)
+# A referee that stops listening by mistake looks broken, and one that wakes by mistake does no harm.
+PAUSE = Bar(heard=0.0, sure=3.0, score=-7.0)
+WAKE = Bar(heard=-5.0, sure=-5.0, score=-13.0, surer=0.0)
 MISPLACED = Bar(heard=1.0, sure=1.0, score=-7.5)
 CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
 BARS = {
@@ -56,6 +59,8 @@ BARS = {
     Intent.SPELL: NAMED,
     Intent.NO: REFUSAL,
     Intent.NUMBER: NUMBER,
+    Intent.PAUSE: PAUSE,
+    Intent.WAKE: WAKE,
 }
 # How much likelier or rarer each kind of phrase is than the usual move, when it fits.
 PRIORS = {
@@ -220,7 +225,7 @@ def _allowance(candidate: Candidate, talk: Candidate) -> float:
     intent, ours, theirs = candidate.phrase.intent, _run_together(meant), _run_together(said)
     another_card = candidate.phrase.cards and said[-1] != meant[-1]
     near = len(theirs) <= len(ours) + 2 and fuzz.ratio(ours, theirs) >= NEAR_MISS and not _goes_on(candidate, talk)
-    risky = intent in (Intent.POINT, Intent.YES) or (talk.hedged and intent in (*TOUCHES, Intent.PASS))
+    risky = intent in (Intent.POINT, Intent.YES, Intent.PAUSE) or (talk.hedged and intent in (*TOUCHES, Intent.PASS))
     return -NEAR_MISS_DISCOUNT if near and not risky and not another_card and len(ours) > 3 else 0.0
 
 
