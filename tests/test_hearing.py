@@ -264,6 +264,10 @@ def test_stop_listening_and_start_listening():
     assert hear(hear(players, "start listening"), "touch piano").revealed == ["piano"]
 
 
+def test_start_listening_is_not_taken_for_its_opposite():
+    assert hear(hear(guessing(), "start listening"), "touch piano").revealed == ["piano"]
+
+
 def test_the_co_operative_cover():
     players = table("ocean, one", "touch forest", mode="coop")
     assert hear(hear(players, "cover pepper"), "yes").revealed == ["pepper"]

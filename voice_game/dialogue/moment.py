@@ -7,7 +7,9 @@ from voice_game.rules.table import Phase
 
 ANY_TIME = frozenset(
     {Intent.SCORE, Intent.WHOSE_TURN, Intent.WHAT_CLUE, Intent.OUR_CLUES, Intent.WORDS_LEFT, Intent.HELP}
-    | {Intent.REPEAT, Intent.RULES, Intent.PAUSE, Intent.UNDO, Intent.NEW_GAME}
+    | {Intent.REPEAT, Intent.RULES, Intent.UNDO, Intent.NEW_GAME}
+    # If "start listening" did not fit, it would be heard as the nearest phrase that does: its opposite.
+    | {Intent.PAUSE, Intent.WAKE}
 )
 # Spoken out of turn, these get a reason. The rest are too easily talk.
 _EXPLAINED = frozenset({Intent.TOUCH, Intent.PASS, Intent.NAMED_CLUE, Intent.COVER, Intent.SHOW_KEY})

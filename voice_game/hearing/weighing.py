@@ -60,7 +60,6 @@ BARS = {
     Intent.NO: REFUSAL,
     Intent.NUMBER: NUMBER,
     Intent.PAUSE: PAUSE,
-    Intent.WAKE: WAKE,
 }
 # How much likelier or rarer each kind of phrase is than the usual move, when it fits.
 PRIORS = {
@@ -166,6 +165,8 @@ def _bar(phrase: Phrase, moment: Moment) -> Bar:
         return MISPLACED
     if phrase.intent is Intent.CARDS:
         return CARDS if phrase.intent in moment.asked else CLUE
+    if phrase.intent is Intent.WAKE and phrase.intent in moment.asked:
+        return WAKE
     return BARS.get(phrase.intent, ANSWER if phrase.intent in moment.asked else COMMAND)
 
 
