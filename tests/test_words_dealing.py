@@ -51,6 +51,24 @@ def test_other_words_are_neither(code, a, b):
     assert not SOUNDS[code].alike(a, b)
 
 
+@pytest.mark.parametrize(
+    ("code", "a", "b"), pairs(en="bat/cat, angle/ankle, horse/horses, knight/night", fr="palais/balai, marin/marron")
+)
+def test_words_that_differ_in_sounds_of_one_family_are_confusable(code, a, b):
+    assert SOUNDS[code].confusable(a, b)
+
+
+@pytest.mark.parametrize(("code", "a", "b"), pairs(en="whale/wave, arrow/echo, cane/coin", fr="banc/baie, loup/loupe"))
+def test_words_that_differ_in_sounds_of_two_families_are_only_alike(code, a, b):
+    assert SOUNDS[code].alike(a, b) and not SOUNDS[code].confusable(a, b)
+
+
+@pytest.mark.parametrize("code", SOUNDS)
+def test_few_boards_of_ordinary_words_get_a_warning(code):
+    words, chance = deck(find(code)), random.Random(0)
+    assert sum(bool(awkward(chance.sample(words, 25), SOUNDS[code], COMMANDS)) for _ in range(200)) <= 20
+
+
 def test_a_pack_without_rules_goes_by_spelling(tmp_path):
     sounds = Sounds(Pack(tmp_path))
     assert [sounds.same("Bär", "bar"), sounds.same("rad", "rat"), sounds.alike("rad", "rat")] == [True, False, True]

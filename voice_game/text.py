@@ -10,6 +10,8 @@ _BREAK = re.compile(r"[\W_]+")
 
 def fold(text: str) -> str:
     """Drop case and accents, and turn each run of punctuation into one space."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     plain = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_LIGATURES)
     return _BREAK.sub(" ", unicodedata.normalize("NFC", plain)).strip()
 

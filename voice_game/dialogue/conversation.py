@@ -203,7 +203,8 @@ class Conversation(Floor):
         self.understood(Heard(readings=(phrase,), sure=True, ends=self.now))
 
     def line(self, name: str, **slots: object) -> str:
-        return self.script.line(name, **{"team": self.script.team(self.table.team)} | slots)
+        script = self.script
+        return script.line(name, **{"team": script.team(self.table.team)} | slots)
 
     def refuses(self, kind: type[Entry], card: int | None = None) -> bool:
         """Say why, if that cannot be done now."""

@@ -10,7 +10,6 @@ from voice_game.words.sounds import Sounds
 
 # Looking at no more words than this keeps a deal quick, whatever the list.
 CANDIDATES = 150
-SILENT_LETTERS = 4
 
 
 def draw(
@@ -25,33 +24,30 @@ def draw(
         for word in chance.sample(pile, min(CANDIDATES, len(pile))):
             by_card.setdefault(squash(word), word)
     pool = list(by_card.values())
-    cards = _clear(pool, sounds, commands)
+    commanding = sounds.namesakes(pool, commands)
+    cards = _clear(pool, sounds, commanding)
     if len(cards) < CARDS:
         # A tight list: the words with the fewest neighbours leave the most room.
         pool.sort(key=lambda word: (word in spent, sum(sounds.alike(word, other) for other in by_card.values())))
-        cards = _clear(pool, sounds, commands)
+        cards = _clear(pool, sounds, commanding)
     if len(cards) < CARDS:
         clear = set(cards)
-        cards = sorted(pool, key=lambda word: (_is_command(word, sounds, commands), word in spent, word not in clear))
+        cards = sorted(pool, key=lambda word: (word in commanding, word in spent, word not in clear))
     return chance.sample(cards[:CARDS], CARDS)
 
 
 def awkward(cards: Sequence[str], sounds: Sounds, commands: Collection[str]) -> list[tuple[str, str]]:
-    """(card, "") for each card that is a command, or sounds just like one; (card, other) for two that sound alike."""
-    commanding = [(card, "") for card in cards if _is_command(card, sounds, commands)]
-    return commanding + [pair for pair in combinations(cards, 2) if sounds.alike(*pair)]
+    """(card, "") for each card that is a command, or sounds just like one; (card, other) for two easily confused."""
+    commanding = sounds.namesakes(cards, commands)
+    pairs = [pair for pair in combinations(cards, 2) if sounds.confusable(*pair)]
+    return [(card, "") for card in cards if card in commanding] + pairs
 
 
-def _clear(pool: list[str], sounds: Sounds, commands: Collection[str]) -> list[str]:
+def _clear(pool: list[str], sounds: Sounds, commanding: Collection[str]) -> list[str]:
     cards: list[str] = []
     for word in pool:
-        if not any(sounds.alike(word, card) for card in cards) and not _is_command(word, sounds, commands):
+        if word not in commanding and not any(sounds.alike(word, card) for card in cards):
             cards.append(word)
             if len(cards) == CARDS:
                 break
     return cards
-
-
-def _is_command(word: str, sounds: Sounds, commands: Collection[str]) -> bool:
-    # Most commands are whole sentences, which no word of another length can sound like.
-    return any(sounds.same(word, command) for command in commands if abs(len(command) - len(word)) <= SILENT_LETTERS)

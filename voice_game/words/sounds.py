@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from bisect import bisect_left
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,6 +27,10 @@ class _Sound(NamedTuple):
     # From the pack's rules.
     guessed: str
 
+    @property
+    def ways(self) -> set[str]:
+        return {self.spelling, *self.listed, self.guessed}
+
 
 class Sounds:
     """Uses the pack's pronunciations.txt where it has both words, else its rules, else plain spelling."""
@@ -33,6 +38,7 @@ class Sounds:
     def __init__(self, pack: Pack) -> None:
         known, table = lore(pack), pack.folder / "pronunciations.txt"
         self._plurals: list[str] = known.get("plurals", [])
+        self._families = {sound: family[0] for family in known.get("confused", []) for sound in family}
         self._said_as: dict[str, str] = known.get("said_as", {})
         self._lines = read_text(table, MAX_BYTES).splitlines() if table.exists() else []
         try:
@@ -47,13 +53,33 @@ class Sounds:
 
     def alike(self, a: str, b: str) -> bool:
         """Whether they are the same but for one sound, or one is the other's plural."""
-        short, long = sorted((self._sound(a).spelling, self._sound(b).spelling), key=len)
-        if long.startswith(short) and long[len(short) :] in self._plurals:
-            return True
-        return any(
+        return self._plural(a, b) or any(
             Levenshtein.distance(one, other, score_cutoff=2) <= 1 + (min(len(one), len(other)) >= LONG)
             for one, other in self._readings(a, b)
         )
+
+    def confusable(self, a: str, b: str) -> bool:
+        """Whether they are alike, and differ only in sounds that noise makes hard to tell apart."""
+        if not self.alike(a, b):
+            return False
+        blurred = ([[self._families.get(sound, sound) for sound in way] for way in two] for two in self._readings(a, b))
+        return not self._families or self._plural(a, b) or any(one == other for one, other in blurred)
+
+    def namesakes(self, words: Iterable[str], others: Iterable[str]) -> set[str]:
+        """Those of `words` that sound the same as one of `others`, without comparing every pair."""
+        index: dict[str, list[str]] = {}
+        for other in others:
+            for way in self._sound(other).ways:
+                index.setdefault(way, []).append(other)
+        return {
+            word
+            for word in words
+            if any(self.same(word, other) for way in self._sound(word).ways for other in index.get(way, ()))
+        }
+
+    def _plural(self, a: str, b: str) -> bool:
+        short, long = sorted((self._sound(a).spelling, self._sound(b).spelling), key=len)
+        return long.startswith(short) and long[len(short) :] in self._plurals
 
     def _readings(self, a: str, b: str) -> list[tuple[str, str]]:
         first, second = self._sound(a), self._sound(b)
