@@ -2,6 +2,7 @@
 
 import random
 
+from hypothesis import HealthCheck, Phase
 from hypothesis import strategies as st
 
 from voice_game.rules.key import Deal
@@ -15,6 +16,9 @@ WORDS = [
 # Red's agents are cards 0 to 8, blue's 9 to 16, the bystanders 17 to 23.
 KEY = "R" * 9 + "B" * 8 + "N" * 7 + "A"
 BLUE, BYSTANDER, ASSASSIN = 9, 17, 24
+# Hypothesis, seeded and without shrinking, which takes minutes for a whole evening.
+QUICK = {"deadline": None, "derandomize": True, "database": None, "suppress_health_check": list(HealthCheck)}
+QUICK["phases"] = [Phase.generate]
 
 
 def laid(mode="teams"):

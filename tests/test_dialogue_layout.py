@@ -3,9 +3,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.games import WORDS
+from tests.games import QUICK, WORDS
 from tests.table import FRENCH, Players
-from tests.test_dialogue_machine import QUICK
 
 ROWS = [" ".join(WORDS[n : n + 5]) for n in range(0, 25, 5)]
 
@@ -44,6 +43,11 @@ def test_the_last_card_or_a_whole_row_can_be_read_again():
 def test_a_card_of_two_words_is_kept_whole_unless_that_leaves_the_row_short():
     assert reading("whale ice cream wave piano castle").status.layout[1] == "ice cream"
     assert reading("whale ice cream wave piano").status.layout[1:3] == ("ice", "cream")
+
+
+def test_a_card_of_three_words_is_kept_whole_too():
+    assert reading("chat pomme de terre lune sel riz", language="fr").status.layout[1] == "pomme de terre"
+    assert reading("chat pomme de terre lune", language="fr").status.layout[1] == "pomme"
 
 
 def test_a_card_that_cannot_be_laid_is_named_and_none_after_it_is_misplaced():

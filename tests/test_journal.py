@@ -157,6 +157,18 @@ def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, damage):
     assert [path.read_bytes() for path in tmp_path.glob("damaged-*")] == [DAMAGE[damage]] * 2
 
 
+@pytest.mark.parametrize(
+    "clue", [Clue("", 2), Clue("\x1b[2J", 2), Clue("\ud800", 2), Clue("x" * 9999, 2), Clue("x", 99)]
+)
+def test_a_clue_that_nobody_could_have_given_is_damage(clue):
+    with pytest.raises(Damaged):
+        decode(encode(replace(DEALT, log=(clue,))))
+
+
+def test_a_setting_from_a_later_release_does_not_stop_a_game_from_resuming():
+    assert decode(encode(replace(DEALT, rules={"touch": "word", "applause": True}))).rules == {"touch": "word"}
+
+
 def test_a_newer_format_is_left_untouched(tmp_path):
     path = tmp_path / "game-1.played.json"
     path.write_bytes(b'{"format": 2}')

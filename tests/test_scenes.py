@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.games import KEY, WORDS
+from tests.games import KEY, QUICK, WORDS
 from tests.table import Players
-from tests.test_dialogue_machine import QUICK
+from voice_game import replay
 from voice_game.errors import UserError
 from voice_game.scenes import read_deal, read_scenes
 
@@ -72,25 +72,22 @@ def test_any_value_in_any_field_is_read_or_refused_with_a_message(tmp_path, name
         assert scene.deal.words == tuple(WORDS) and json.dumps(scene.id, allow_nan=False)
 
 
+@pytest.mark.parametrize("path", ["~nobody-at-all/x", "x" * 5000, "\ud800", "\0", "."], ids=range(5))
+def test_a_path_that_cannot_exist_gets_a_message(tmp_path, capsys, path):
+    with pytest.raises(UserError, match="language"):
+        replay.run(written(tmp_path, json.dumps({**SCENE, "language": path})), {})
+    try:
+        scene = {**SCENE, "settings": {"words": path}, "typed": ["new game", "yes"]}
+        replay.run(written(tmp_path, json.dumps(scene)), {})
+    except UserError as error:
+        assert '"words"' in str(error)
+    else:
+        assert "cannot read the word list" in capsys.readouterr().out
+
+
 PIECES = ["touch", "touche", "clue", "cover", "whale", "piano", "yes", "oui", "no", "two", "2", "12", "²", "a", "row"]
-PIECES += [
-    "foul",
-    "faute",
-    "undo",
-    "spelled",
-    "ocean",
-    "{word}",
-    "%s",
-    "\\",
-    ",",
-    ":",
-    "-",
-    "'",
-    "İ",
-    "ß",
-    "\ud800",
-    "\0",
-]
+PIECES += ["foul", "faute", "undo", "spelled", "ocean", "{word}", "%s", "\\", ",", ":", "-", "'", "İ", "ß"]
+PIECES += ["\ud800", "\0"]
 lines = st.lists(st.sampled_from(PIECES) | st.text(max_size=4), max_size=4).map(" ".join)
 
 

@@ -1,38 +1,10 @@
-"""Nothing public depends on the part of the key that is still hidden."""
+"""What the table learns from covers and doubts. test_dialogue_machine.py compares whole games under two keys."""
 
-import random
-
-from hypothesis import given, settings
-from hypothesis import strategies as st
+import pytest
 
 from tests.games import KEY
 from tests.table import Players
-from tests.test_dialogue_machine import QUICK, Watched, acts, choices
 from voice_game.live import view
-from voice_game.rules.moves import Cover, Refusal, Touch
-
-
-def twin_key(log, chance):
-    """Another key that agrees with all that the table has learnt. A random cover is picked among one team's agents."""
-    known = {entry.card for entry in log if isinstance(entry, Touch | Cover | Refusal)}
-    covered = {KEY[entry.card] for entry in log if isinstance(entry, Cover)}
-    hidden = [card for card in range(25) if card not in known and KEY[card] not in covered]
-    moved = dict(zip(hidden, chance.sample(hidden, len(hidden)), strict=True))
-    return "".join(KEY[moved.get(card, card)] for card in range(25))
-
-
-@settings(max_examples=30, **QUICK)
-@given(choices, st.lists(acts, min_size=30, max_size=60), st.integers(0, 999))
-def test_two_games_that_differ_only_in_hidden_identities_look_and_sound_the_same(chosen, script, seed):
-    first, log = Watched(KEY, chosen), ()
-    for act in script:
-        first.act(act)
-        tables = [status.table for status in first.public[-1:] if status.deal_number == 1]
-        log = tables[0].log if tables else log
-    second = Watched(twin_key(log, random.Random(seed)), chosen)
-    for act in script:
-        second.act(act)
-    assert first.public == second.public
 
 
 def test_a_cover_is_asked_about_in_the_same_words_whoever_the_card_belongs_to():
@@ -53,3 +25,11 @@ def test_the_note_on_a_doubtful_clue_is_for_the_key_screen_alone():
     note = view.secrets(players.referee).note
     assert players.said == ["Zorblat, two."]
     assert "dictionary" in note and note not in repr(players.status)
+
+
+@pytest.mark.parametrize(
+    ("random_penalty", "lines"), [(False, ("cover any", "yes", "undo", "yes")), (True, ("foul", "undo", "yes"))]
+)
+def test_undoing_a_random_cover_again_and_again_shows_one_agent_only(random_penalty, lines):
+    players = Players("ocean, two", *["foul"] * (not random_penalty), random_penalty=random_penalty).type(*lines * 6)
+    assert players.revealed == players.revealed[:1] * 6 != []

@@ -1,5 +1,6 @@
 """An evening of games: the deal with its key, the words already used, and the tally. Every move goes through here."""
 
+import os
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -42,7 +43,8 @@ class Evening:
         pack, settings = self.language.pack, self.settings
         if not settings.words:
             return lists.WordList(deck(pack), [])
-        own = lists.read(Path(settings.words).expanduser(), pack, at_least=1 if settings.mix_words else CARDS)
+        path = Path(os.path.expanduser(settings.words))  # noqa: PTH111 (never raises)
+        own = lists.read(path, pack, at_least=1 if settings.mix_words else CARDS)
         return lists.WordList(list(dict.fromkeys(own.words + deck(pack))), own.notes) if settings.mix_words else own
 
     def draw(self, words: Sequence[str] = ()) -> Deal:

@@ -16,7 +16,10 @@ from voice_game.rules.table import IllegalMove, Table
 FORMAT = 1
 MAX_BYTES = 2_000_000
 MAX_ENTRIES = 10_000
+# No typed line is longer.
+MAX_CLUE_LENGTH = 1000
 _KINDS = {kind.__name__.lower(): kind for kind in get_args(Entry)}
+_SETTINGS = {field.name for field in fields(settings.Settings)}
 
 
 class Damaged(Exception):
@@ -57,7 +60,8 @@ def decode(content: bytes) -> Saved:
         saved = Saved(
             Deal.from_fields(found),
             tuple(_entry(**entry) for entry in _exactly(list, found["log"])),
-            _exactly(dict, found["rules"]),
+            # A later release may have added a setting.
+            {name: value for name, value in _exactly(dict, found["rules"]).items() if name in _SETTINGS},
             {Team(team): _exactly(int, wins) for team, wins in _exactly(dict, found["tally"]).items()},
             tuple(_exactly(str, word) for word in _exactly(list, found["used"])),
         )
@@ -74,14 +78,14 @@ def _entry(kind: str, **parts: Any) -> Entry:
         parts["identity"] = Identity(parts["identity"])
     entry: Entry = _KINDS[kind](**parts)
     if isinstance(entry, Clue):
-        _exactly(str, entry.word)
-        _require(entry.number == UNLIMITED or _exactly(int, entry.number) >= 0)
+        # It will be printed and spoken.
+        _require(_exactly(str, entry.word).isprintable() and 0 < len(entry.word) <= MAX_CLUE_LENGTH)
+        _require(entry.number == UNLIMITED or 0 <= _exactly(int, entry.number) <= CARDS)
     return entry
 
 
 def _check(saved: Saved) -> None:
-    names = {field.name for field in fields(settings.Settings)}
-    settings.defaults().changed({name: value for name, value in saved.rules.items() if name in names}, "a saved game")
+    settings.defaults().changed(saved.rules, "a saved game")
     table = saved.deal.table()
     for entry in saved.log:
         if isinstance(entry, Touch):

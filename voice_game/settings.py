@@ -23,6 +23,8 @@ CHOICES = {
 }
 RANGES = {"hourglass_seconds": (10, 3600), "rate": (0.5, 2), "volume": (0, 1), "port": (0, 65535)}
 _KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
+# Control characters, and the surrogates that stand for no byte of a file's name.
+_NOT_IN_A_PATH = re.compile("[\0-\x1f\ud800-\udc7f\udd00-\udfff]")
 # In double quotes, TOML reads the \n of C:\new as a line break.
 _WINDOWS_PATHS = "Put a Windows path in single quotes."
 
@@ -110,7 +112,7 @@ def _checked(changes: Mapping[str, object], source: str) -> dict[str, Any]:
             raise UserError(f'"{name}" in {source} cannot be "{given}". {hint}')
         if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
             raise UserError(f'"{name}" in {source} must be from {RANGES[name][0]} to {RANGES[name][1]}.')
-        if name in ("language", "models", "words") and re.search("[\0-\x1f]", value):
+        if name in ("language", "models", "words") and _NOT_IN_A_PATH.search(value):
             raise UserError(f'"{name}" in {source} cannot hold a control character. {_WINDOWS_PATHS}')
         checked[name] = value
     return checked

@@ -20,14 +20,16 @@ _SEPARATOR = re.compile(r"[,;\t]")
 
 # Words of a typed line that are looked at: more than a table holds, even if each card has two.
 MOST = 3 * CARDS
+# In words.
+LONGEST_NAME = 3
 
 
 class LayoutDialogue(Floor):
-    def __init__(self, language: Language, two_word_cards: Collection[str]) -> None:
+    def __init__(self, language: Language, long_names: Collection[str]) -> None:
         super().__init__()
         self.language, self.script = language, Script(language.pack)
         self.cards = [""] * CARDS
-        self._pairs = {name.lower() for name in two_word_cards}
+        self._long_names = {name.lower() for name in long_names}
         # The places filled so far, latest last.
         self._filled: list[int] = []
 
@@ -56,7 +58,7 @@ class LayoutDialogue(Floor):
     def read(self, text: str) -> Heard:
         phrase = self.language.grammar.parse(text, Moment((), self.moment.fitting - {Intent.CARDS}), typed=True)
         if phrase is None:
-            names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else self._paired(text.lower().split()[:MOST])
+            names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else self._joined(text.lower().split()[:MOST])
             phrase = Phrase(Intent.CARDS, words=tuple(names), spelled=True)
         return Heard(text, (phrase,), sure=True)
 
@@ -64,7 +66,7 @@ class LayoutDialogue(Floor):
         phrase = heard.readings[0]
         match phrase.intent:
             case Intent.CARDS:
-                self._add(list(phrase.words) if phrase.spelled else self._paired(list(phrase.words)))
+                self._add(list(phrase.words) if phrase.spelled else self._joined(list(phrase.words)))
             case Intent.MEND:
                 self._mend(phrase.cards[0], phrase.word)
             case Intent.UNDO if self._filled:
@@ -91,12 +93,14 @@ class LayoutDialogue(Floor):
         elif tap.intent == Intent.BEGIN:
             self._begin()
 
-    def _paired(self, words: list[str]) -> list[str]:
+    def _joined(self, words: list[str]) -> list[str]:
         """Join "ice" and "cream", unless that would leave the row short."""
         room = SIDE - self.cards.index("") % SIDE if "" in self.cards else 0
-        for n in reversed(range(len(words) - 1)):
-            if len(words) != room and (pair := " ".join(words[n : n + 2])) in self._pairs:
-                words[n : n + 2] = [pair]
+        for size in range(LONGEST_NAME, 1, -1):
+            for n in reversed(range(len(words) - size + 1)):
+                name, short = " ".join(words[n : n + size]), len(words) - size + 1 < room <= len(words)
+                if name in self._long_names and name.count(" ") == size - 1 and not short:
+                    words[n : n + size] = [name]
         return words
 
     def _add(self, names: list[str]) -> None:

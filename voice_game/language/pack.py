@@ -1,5 +1,6 @@
 """Finding and reading a language pack."""
 
+import os
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ class Pack:
 
     def read(self, part: str) -> dict[str, Any]:
         """Return the pack's `part`.toml. The result is shared: do not change it."""
-        return _read(self.folder / f"{part}.toml")
+        return _read(self.folder, part)
 
 
 def bundled() -> dict[str, Pack]:
@@ -45,10 +46,11 @@ def bundled() -> dict[str, Pack]:
 def find(language: str) -> Pack:
     """Return the bundled pack of that name, or the one in that folder, which is checked first."""
     packs = bundled()
-    if pack := packs.get(language.lower()):
+    if pack := packs.get(language.strip().lower()):
         return pack
-    folder = Path(language).expanduser()
-    if (folder / "language.toml").is_file():
+    # Unlike pathlib's, these two do not raise for an unknown "~user" or an overlong name.
+    folder = Path(os.path.expanduser(language))  # noqa: PTH111
+    if os.path.isfile(folder / "language.toml"):  # noqa: PTH113
         return _checked(Pack(folder.resolve()))
     raise UserError(f'There is no language "{language}". Choose {" or ".join(packs)}, or name the folder of a pack.')
 
@@ -74,7 +76,8 @@ def _checked(pack: Pack) -> Pack:
 
 
 @cache
-def _read(path: Path) -> dict[str, Any]:
+def _read(folder: Path, part: str) -> dict[str, Any]:
+    path = folder / f"{part}.toml"
     try:
         return tomllib.loads(read_text(path, MAX_BYTES))
     except tomllib.TOMLDecodeError as error:

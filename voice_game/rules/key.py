@@ -54,8 +54,10 @@ class Deal:
         return Cover(card) if self.key[card] is table.team.agent else Refusal(card)
 
     def cover_any(self, table: Table, chance: random.Random) -> Cover:
+        """A cover that was taken back is made again, so that undo cannot draw out one agent after another."""
         # Shuffling the whole grid draws the same numbers whatever the key is.
         grid = chance.sample(range(CARDS), CARDS)
+        grid.sort(key=lambda card: Cover(card) not in table.log)
         return Cover(next(card for card in grid if self.key[card] is table.team.agent and not table.covered[card]))
 
 

@@ -1,8 +1,7 @@
 """The game as everyone at the table sees it. It is built from public facts, and has no place for the key."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from functools import reduce
 
 from voice_game.rules.moves import (
     CARDS,
@@ -55,6 +54,8 @@ class Table:
     turn: int = 1
     # The moves that stand, each with the team that had the turn.
     history: tuple[tuple[Team, Move], ...] = ()
+    # The table before the last of them, without its own copy of the history and the log.
+    earlier: "Table | None" = field(default=None, compare=False, repr=False)
     # The rest outlives undo: nobody can unsee a card.
     seen: tuple[Identity | None, ...] = (None,) * CARDS
     refused_turns: frozenset[int] = frozenset()
@@ -123,9 +124,9 @@ class Table:
             raise IllegalMove(reason)
         match entry:
             case Undo():
-                standing = [move for _, move in self.history[:-1]]
-                earlier = reduce(Table._moved, standing, Table.laid(self.words, self.starter, self.mode))
-                table = replace(earlier, seen=self.seen, refused_turns=self.refused_turns)
+                assert self.earlier
+                standing = self.history[:-1]
+                table = replace(self.earlier, history=standing, seen=self.seen, refused_turns=self.refused_turns)
             case Refusal():
                 table = replace(self, refused_turns=self.refused_turns | {self.turn})
             case ShowKey():
@@ -135,7 +136,8 @@ class Table:
         return replace(table, log=(*self.log, entry))
 
     def _moved(self, move: Move) -> "Table":
-        table = replace(self, history=(*self.history, (self.team, move)), penalty=False)
+        earlier = replace(self, history=(), log=())
+        table = replace(self, history=(*self.history, (self.team, move)), earlier=earlier, penalty=False)
         match move:
             case Clue():
                 return replace(table, phase=Phase.GUESS, clue=move)
