@@ -67,6 +67,9 @@ def test_a_tv_for_the_table_and_a_phone_for_the_spymasters(referee, devices):
     expect(phone.locator(".remaining")).not_to_contain_text("whale")
 
     referee.play(Pass(), Clue("sky", 1), Foul())
+    card(phone, ASSASSIN).click()
+    expect(card(phone, ASSASSIN)).to_contain_class("marked")
+    expect(phone.get_by_role("button", name="Cover TIGER")).to_have_count(0)
     card(phone, 3).click()
     press(phone, "Cover ICE CREAM")
     expect(card(tv, 3)).to_contain_class("red covered")
@@ -191,6 +194,34 @@ def test_the_beat_hourglass_seen_marks_and_recording_are_shown(referee, devices)
         ("no", "", (1, 3)),
         ("say", "score", (1, 3)),
     ]
+
+
+def test_a_double_tap_on_the_last_touch_does_not_start_a_new_game(referee, devices):
+    referee.start()
+    referee.play(Clue("ocean", 2))
+    page = devices.open(referee.screens.url)
+    card(page, ASSASSIN).click()
+    touch = page.get_by_role("button", name="Touch TIGER")
+    touch.hover()
+    page.clock.install(time=0)
+    page.clock.pause_at(1000)
+    page.mouse.down(), page.mouse.up()
+    expect(page.get_by_role("button", name="New game")).to_be_visible()
+    box = page.get_by_role("button", name="New game").bounding_box()
+    page.mouse.click(box["x"] + 5, box["y"] + 5)
+    page.clock.resume()
+    press(page, "Show the key")
+    expect(page.locator(".keyed")).to_be_visible()
+    assert [tap.intent for tap in referee.requests] == ["point", "touch", "show_key"]
+
+
+def test_a_ruling_offers_misheard_and_a_cooperative_game_has_no_tally_by_colour(referee, devices):
+    referee.start(mode="coop")
+    referee.show(prompt="Foul, or allow it?", answers=("foul", "allow", "no"), tally={Team.BLUE: 2})
+    page = devices.open(referee.screens.url)
+    expect(page.locator(".actions button")).to_have_text(["Foul", "Allow it", "Misheard"])
+    expect(page.locator(".who")).to_have_text("Your turn")
+    expect(page.locator(".tally")).to_have_count(0)
 
 
 SPILLS = """() => document.documentElement.scrollWidth > innerWidth || [...document.querySelectorAll(".card")].some(

@@ -29,6 +29,8 @@ def hints(c: Conversation) -> tuple[str, ...]:
     table = c.table
     if c.paused:
         intents = [Intent.WAKE]
+    elif Intent.YES in c.question[1]:
+        intents = [Intent.YES, Intent.NO, Intent.REPEAT]
     elif c.awaits is Awaits.RULING:
         intents = [Intent.FOUL, Intent.ALLOW, Intent.WRONG_CLUE]
     elif table.phase is Phase.GUESS:
@@ -40,7 +42,9 @@ def hints(c: Conversation) -> tuple[str, ...]:
         intents += [Intent.NO_COVER] * table.penalty
         intents += [Intent.CLUE, Intent.SCORE, Intent.RULES] if table.phase is Phase.CLUE else [Intent.COVER_ANY]
     # No real card is named: the referee must not seem to suggest one.
-    slots = {"card": c.script.part("sample_card"), "word": c.script.part("sample_clue"), "number": c.script.number(2)}
+    script = c.script
+    word = script.part("sample_clue") + script.part("list_separator").strip()
+    slots = {"card": script.part("sample_card"), "word": word, "number": script.number(2)}
     return tuple(c.language.grammar.example(intent, **slots) for intent in dict.fromkeys(intents))
 
 

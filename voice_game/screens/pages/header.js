@@ -4,6 +4,8 @@ import { button, h, icon } from "./dom.js";
 import { ask, change, local, page, recall, state, t } from "./link.js";
 import { keyHere, pairPhone } from "./dialogs.js";
 
+// This many letters fit on one line of a laptop, which then has nothing to unfold.
+const SHORT_NOTICE = 85;
 // The notices that were closed on this screen.
 let closed = [];
 
@@ -43,12 +45,13 @@ function strip(faults) {
     change({ unfolded: false });
   };
   const more = faults.length > 1 ? t("more_notices", { count: faults.length - 1 }) : t("whole_notice");
+  const fits = faults.length === 1 && faults[0].length <= SHORT_NOTICE;
   const fold = { type: "button", "aria-expanded": String(Boolean(local.unfolded)) };
   fold.onclick = () => change({ unfolded: !local.unfolded });
   const texts = faults.map((text) => h("p", {}, text));
   return h(
     "div.notice.faults",
-    { class: local.unfolded ? "" : "folded", "data-key": "faults" },
+    { class: local.unfolded ? "" : fits ? "folded short" : "folded", "data-key": "faults" },
     h("div", {}, texts),
     h("button.quiet", fold, local.unfolded ? t("fewer_notices") : more),
     h("button.quiet", { type: "button", "aria-label": t("close_notices"), onclick: close }, "×"),

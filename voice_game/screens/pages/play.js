@@ -19,7 +19,7 @@ export function play(key, quarters = 0, tools = null, extras = []) {
     { class: key ? "keyed" : "", "data-key": "play" },
     banner(game),
     board(describe, choose, quarters),
-    talk(...moves()),
+    talk(...moves(key)),
     h("div.side", {}, tools, ...extras, story(game), hints()),
   );
 }
@@ -47,7 +47,8 @@ function clueText({ word, number }) {
 }
 
 function turn(game) {
-  const who = h("p.who", {}, icon(game.team), t(`turn_${game.team}`));
+  const side = game.mode !== "coop" ? game.team : game.team === game.starter ? "players" : "simulated";
+  const who = h("p.who", {}, icon(game.team), t(`turn_${side}`));
   if (!game.clue) {
     const due = game.phase === "cover" ? "cover_due" : game.offers.includes("cover") ? "penalty_due" : "clue_due";
     return [who, h("p.due", {}, t(due))];
@@ -98,7 +99,8 @@ function story(game) {
     { class: game.winner ? "recap" : "" },
     h("h2", {}, title),
     turns.length ? h("ol", { tabindex: 0, "aria-label": title }, turns.map(row)) : h("p.help", {}, t("no_history")),
-    tally.red + tally.blue > 0 && h("p.tally", {}, t("tally", tally)),
+    // Which colour the players have in a co-operative game is chance, so a tally by colour would mean nothing.
+    game.mode !== "coop" && tally.red + tally.blue > 0 && h("p.tally", {}, t("tally", tally)),
   );
 }
 
