@@ -2,12 +2,15 @@
 
 import subprocess
 import sys
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 import vosk
 from korean import model_folder, real_model
+from packaging.requirements import Requirement
 from speech import talk
 
 from voice_game.errors import UserError
@@ -90,6 +93,14 @@ def test_a_folder_that_is_no_model_is_refused_and_starts_no_download(tmp_path, m
     monkeypatch.delattr(vosk.Model, "get_model_path")
     with pytest.raises(UserError, match="cannot load the model in"):
         Model(tmp_path)
+
+
+@pytest.mark.parametrize(("platform", "latest"), [("darwin", False), ("linux", True), ("win32", True)])
+def test_macos_alone_is_held_to_the_last_release_with_wheels_for_it(platform, latest):
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    listed = [one for one in map(Requirement, project["dependencies"]) if one.name == "vosk"]
+    (wanted,) = [one.specifier for one in listed if one.marker.evaluate({"sys_platform": platform})]
+    assert ("0.3.44" in wanted, "0.3.45" in wanted) == (True, latest)
 
 
 def test_vosk_needs_nothing_of_onnx_and_is_chosen_without_it():

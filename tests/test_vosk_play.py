@@ -15,7 +15,7 @@ from voice_game.scenes import read_scenes
 
 KEY = "RRRRRBBBBBBBBNNNNNNNARRRR"
 MOTHER, FATHER, RADIO, MAN, UNKNOWN = "어머니", "아버지", "라디오", "남자", "쀍뿕"
-OPEN, MAYBE, FIVE = "열어", "아마", "오"
+OPEN, PASS, MAYBE, FIVE = "열어", "넘겨", "아마", "오"
 CLUE = "러시아 오"
 
 
@@ -72,6 +72,15 @@ def test_a_touch_reveals_its_own_card_or_none(play):
 def test_a_touch_that_is_only_nearly_heard_waits_for_a_yes(play):
     takes = (play(words(card, OPEN)) for card in (MOTHER, RADIO, FATHER))
     assert any(named(events, "point") and not named(events, "reveal") for events in takes)
+
+
+def test_a_pass_ends_the_turn_but_only_after_a_guess(play):
+    def turns(*typed):
+        takes = (play(words(PASS, voice=voice), 2.2, yes(), typed=typed) for voice in ("klatt2", "m3", "f4"))
+        return {event["team"] for events in takes for event in events if event["event"] == "turn"}
+
+    assert turns(CLUE, f"{RADIO} {OPEN}") == {"blue"}
+    assert turns(CLUE) == set()
 
 
 def test_no_calls_a_touch_off(play):
