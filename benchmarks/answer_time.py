@@ -69,14 +69,14 @@ class Bench:
                 self._trial(system, game, one, "clue")
 
     @contextmanager
-    def _game(self, system: System, deal: Deal, *typed: str) -> Iterator[live.Session]:
-        with live.session(self._card, system.command, self._chosen, deal) as game:
+    def _game(self, system: System, deal: Deal, *typed: str) -> Iterator[live.Hosted]:
+        with live.hosted(self._card, system.command, self._chosen, deal) as game:
             system.starts.append(game.since(0, "ready")[0]["at"] - game.started)
             self._type(game, *typed)
             yield game
             system.megabytes = max(system.megabytes, game.megabytes(peak=True))
 
-    def _trial(self, system: System, game: live.Session, one: Labelled, kind: str) -> marks.Outcome:
+    def _trial(self, system: System, game: live.Hosted, one: Labelled, kind: str) -> marks.Outcome:
         stream, speech = _stream(one, system.lead)
         with self._card.record("mic") as microphone, self._card.record() as loudspeaker, self._card.speaking(stream):
             time.sleep(system.lead + len(speech) / RATE)
@@ -101,7 +101,7 @@ class Bench:
         print(f"{system.name}, {one.fields.get('said')!r}: {mark}, {delay}, {heard}", file=sys.stderr)
         return outcome
 
-    def _type(self, game: live.Session, *lines: str) -> None:
+    def _type(self, game: live.Hosted, *lines: str) -> None:
         with self._card.record() as loudspeaker:
             for line in lines:
                 game.type(line)

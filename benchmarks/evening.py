@@ -118,10 +118,10 @@ def main() -> None:
             with (
                 live.sound_card() as card,
                 card.speaking(np.resize(noise, int((options.live + 3) * 60 * RATE))),
-                live.session(card, command, {**chosen, "engine": options.engine}) as session,
+                live.hosted(card, command, {**chosen, "engine": options.engine}) as referee,
             ):
-                stage = stages.Live(card, session, voice)
-                play(stage, players(stage), options.live * 60, session.megabytes, "answer, median ms")
+                stage = stages.Live(card, referee, voice)
+                play(stage, players(stage), options.live * 60, referee.megabytes, "answer, median ms")
             return
         events: list[Event] = []
         simulation = Product(options.language, options.engine).simulation(

@@ -81,7 +81,7 @@ def home_variables(home: Path, chosen: Mapping[str, object]) -> dict[str, str]:
     return {"XDG_CONFIG_HOME": str(home / "config"), "XDG_DATA_HOME": str(home / "data")}
 
 
-class Session:
+class Hosted:
     def __init__(self, process: "subprocess.Popen[str]", home: Path, events: int) -> None:
         self.home, self._process, self.started = home, process, time.monotonic()
         # Each has "at", the time.monotonic() of its arrival.
@@ -124,9 +124,9 @@ class Session:
 
 
 @contextmanager
-def session(
+def hosted(
     card: SoundCard, command: Sequence[str], chosen: Mapping[str, object], deal: Deal | None = None
-) -> Iterator[Session]:
+) -> Iterator[Hosted]:
     """Run `python -m` with this command, and wait until it listens."""
     with tempfile.TemporaryDirectory() as folder:
         home, (events, sink) = Path(folder), os.pipe()
@@ -140,7 +140,7 @@ def session(
         ) as process:
             os.close(sink)
             try:
-                running = Session(process, home, events)
+                running = Hosted(process, home, events)
                 if not until(lambda: running.since(0, "ready"), START_SECONDS):
                     raise UserError("The referee did not start. Run `voice-game doctor`.")
                 yield running

@@ -106,9 +106,9 @@ class Simulated:
 class Live:
     """An answer's figure is the time from the player's last sound to the referee's first."""
 
-    def __init__(self, card: SoundCard, session: live.Session, voice: Voice) -> None:
-        self.events, self.answers = session.events, list[float]()
-        self._card, self._session, self._voice = card, session, voice
+    def __init__(self, card: SoundCard, referee: live.Hosted, voice: Voice) -> None:
+        self.events, self.answers = referee.events, list[float]()
+        self._card, self._referee, self._voice = card, referee, voice
 
     @property
     def now(self) -> float:
@@ -117,7 +117,7 @@ class Live:
     def game(self) -> tuple[Deal, Table]:
         """The saved game is the spymasters' key screen here."""
         while True:
-            files = (self._session.home / "data" / paths.APP / "games").glob("game-*.json")
+            files = (self._referee.home / "data" / paths.APP / "games").glob("game-*.json")
             try:
                 game = saved.decode(max(files, key=lambda file: file.stat().st_mtime_ns).read_bytes())
             except FileNotFoundError:
@@ -126,22 +126,22 @@ class Live:
             return game.deal, game.table()
 
     def say(self, text: str, attempt: int, move: bool) -> None:
-        (sound, spoken), card, session, began = self._voice(text, attempt), self._card, self._session, self.now
+        (sound, spoken), card, referee, began = self._voice(text, attempt), self._card, self._referee, self.now
         with card.record("mic") as microphone, card.record() as loudspeaker:
             card.speak(sound)
-            answered = live.until(lambda: session.since(began, "say"), PATIENCE if move else BREATH)
-            live.until(lambda: not session.speaking(loudspeaker, REACTION), LONGEST_SPEECH)
+            answered = live.until(lambda: referee.since(began, "say"), PATIENCE if move else BREATH)
+            live.until(lambda: not referee.speaking(loudspeaker, REACTION), LONGEST_SPEECH)
         if move and answered:
             ended = live.located(sound[:spoken], microphone)
             if first := live.first_sound(loudspeaker, ended):
                 self.answers.append(first - ended)
 
     def type(self, text: str) -> None:
-        self._session.type(text)
+        self._referee.type(text)
         self.wait(PATIENCE)
 
     def wait(self, seconds: float) -> None:
         time.sleep(max(0, seconds - live.FINISHED))
         with self._card.record() as loudspeaker:
             time.sleep(live.FINISHED)
-            live.until(lambda: not self._session.speaking(loudspeaker), LONGEST_SPEECH)
+            live.until(lambda: not self._referee.speaking(loudspeaker), LONGEST_SPEECH)
