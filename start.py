@@ -24,7 +24,7 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 OLDEST_PYTHON = (3, 11)
 # The newest that onnxruntime has wheels for.
 NEWEST_PYTHON = (3, 13) if sys.platform == "darwin" and os.uname().machine == "x86_64" else (3, 14)
-FOR_PLAY = ["libportaudio2", "espeak-ng"]
+FOR_PLAY = ["libportaudio2", "espeak-ng", "ca-certificates"]
 FOR_TESTS = ["chromium", "pulseaudio", "pulseaudio-utils", "libasound2-plugins", "flite"]
 
 

@@ -15,12 +15,13 @@ import pytest
 from voice_game import models, paths, settings
 from voice_game.errors import UserError
 from voice_game.language.pack import bundled
-from voice_game.models import shelf
+from voice_game.models import fetching, shelf
 from voice_game.models.hub import HubModel
 from voice_game.models.pins import Pin
 from voice_game.models.zipped import VoskModel
+from voice_game.sound import catalogue
 
-DEFAULTS = settings.defaults()
+DEFAULTS, ENGLISH = settings.defaults(), bundled()["en"]
 REVISION = "a" * 40
 HUB, VOSK = "tiny-base", "vosk-model-small-en-us-0.15"
 FILES = {
@@ -52,12 +53,18 @@ class Handler(BaseHTTPRequestHandler):
         content = self.server.files.get(self.path)
         if content is None or self.server.fault == "missing":
             return self.send_error(404)
-        self.send_response(200)
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
+        etag, content = pin(content).sha256, content[start:]
+        if self.server.fault == "outage" and start:
+            return self.send_error(503)
+        self.server.starts.append(start)
+        self.send_response(206 if start else 200)
         self.send_header("Content-Length", str(len(content)))
-        self.send_header("ETag", pin(content).sha256)
+        self.send_header("ETag", etag)
         self.send_header("X-Repo-Commit", REVISION)
         self.end_headers()
-        return {"cut": content[: len(content) // 2], "wrong": content[::-1]}.get(self.server.fault, content)
+        half = content[: max(100, len(content) // 2)]
+        return {"cut": half, "outage": half, "wrong": content[::-1]}.get(self.server.fault, content)
 
     def do_GET(self):
         self.wfile.write(self.do_HEAD() or b"")
@@ -70,6 +77,7 @@ class Site(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url, self.asked, self.fault = f"http://127.0.0.1:{self.server_port}", [], None
+        self.ranges, self.starts = False, []
         self.files = {f"/us/tiny/resolve/{REVISION}/{file}": content for file, content in FILES[HUB].items()}
         pins = {file: pin(content) for file, content in FILES[HUB].items()}
         self.models = {HUB: HubModel(HUB, "moonshine", "MIT", "us/tiny", REVISION, pins)}
@@ -101,8 +109,7 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setattr(paths, "cache_folder", lambda: tmp_path / "chez moi é" / "cache")
     monkeypatch.setattr(paths, "BUNDLED", tmp_path / "checkout")
     monkeypatch.setattr(shelf, "pinned", lambda: dict(server.models))
-    # Hugging Face's client waits between its retries.
-    monkeypatch.setattr("time.sleep", lambda _: None)
+    monkeypatch.setattr(fetching, "PAUSE_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     yield server
     server.stop()
@@ -178,6 +185,66 @@ def test_a_failed_download_leaves_no_model_and_the_next_one_works(site, name, fa
     assert not [path for path in paths.cache_folder().glob("models/*") if path.is_dir()]
     site.fault = None
     assert whole(models.folder(name, ""), name)
+
+
+@either
+def test_a_connection_that_keeps_breaking_still_brings_the_model(site, name):
+    site.ranges, site.fault = True, "cut"
+    assert whole(models.folder(name, ""), name)
+
+
+def interrupt(site, name):
+    site.ranges, site.fault = True, "outage"
+    with pytest.raises(UserError, match="what has arrived is kept"):
+        models.folder(name, "")
+    site.fault = None
+    site.starts.clear()
+
+
+@either
+def test_an_interrupted_download_is_called_so_and_goes_on_where_it_stopped(site, name, capsys):
+    interrupt(site, name)
+    assert models.progress([name], "") == pytest.approx(0.5, abs=0.01)
+    with pytest.raises(UserError, match=f"^The download of {name} is unfinished, at 50%"):
+        models.verify(name, "")
+    run("list", name)
+    assert whole(models.folder(name, ""), name)
+    assert (len(site.starts), min(site.starts) > 0, models.progress([name], "")) == (1, True, 1)
+    output = capsys.readouterr()
+    assert "50% downloaded" in output.out
+    assert "100%" in output.err
+    assert "damaged" not in output.err
+
+
+@either
+def test_a_kept_part_that_has_gone_bad_is_fetched_again(site, tmp_path, name):
+    interrupt(site, name)
+    (part,) = tmp_path.rglob("*.part")
+    part.write_bytes(bytes(part.stat().st_size))
+    assert whole(models.folder(name, ""), name)
+
+
+@either
+def test_an_unfinished_download_can_be_removed(site, tmp_path, name):
+    interrupt(site, name)
+    run("remove", name)
+    assert not list(tmp_path.rglob("*.part"))
+
+
+def test_a_piper_voice_is_checked_against_the_sum_of_its_revision(site, tmp_path, monkeypatch):
+    name = "piper:en_US-john-medium"
+    monkeypatch.setattr(catalogue, "has_piper", lambda: True)
+    monkeypatch.setattr(catalogue, "PIPER_REVISION", REVISION)
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    model = f"/rhasspy/piper-voices/resolve/{REVISION}/en/en_US/john/medium/en_US-john-medium.onnx"
+    site.files |= {model: b"voice" * 99, f"{model}.json": b"1"}
+    site.fault = "wrong"
+    with pytest.raises(UserError, match="Cannot download the voice"):
+        catalogue.piper_model(ENGLISH, name)
+    assert catalogue.piper_model_on_disk(name) is None
+    site.fault = None
+    assert catalogue.piper_model(ENGLISH, name).read_bytes() == site.files[model]
+    assert catalogue.piper_model_on_disk(name)
 
 
 @either

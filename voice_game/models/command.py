@@ -43,7 +43,9 @@ def _named(name: str, models: dict[str, shelf.Model], settings: Settings) -> she
 def _list(models: list[shelf.Model], extra: str) -> None:
     width = max(len(model.name) for model in models)
     for model in models:
-        state = shelf.present(model.name, extra) or f"not downloaded ({model.size / 1e6:.0f} MB)"
+        share = shelf.progress([model.name], extra)
+        begun = f"{share:.0%} downloaded" if share else "not downloaded"
+        state = shelf.present(model.name, extra) or f"{begun} ({model.size / 1e6:.0f} MB)"
         print(f"{model.name:{width}}  {model.engine:9}  {model.licence:10}  {state}")
 
 

@@ -5,7 +5,8 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from voice_game.models.pins import DownloadError, Pin, misfits
+from voice_game.models.fetching import draft_of, fetch, received
+from voice_game.models.pins import Pin, misfits
 
 HUB = "https://huggingface.co"
 
@@ -40,36 +41,29 @@ class HubModel:
     def faults(self, folder: Path, thorough: bool) -> list[str]:
         return misfits(self.pins, folder, thorough)
 
+    def arrived(self, root: Path) -> int:
+        """The bytes that a download to `root` has so far."""
+        snapshot = self._snapshot(root)
+        lacking = self.faults(snapshot, thorough=False)
+        return sum(received(snapshot / file) if file in lacking else pin.size for file, pin in self.pins.items())
+
     def download(self, root: Path) -> Path:
-        from huggingface_hub import hf_hub_download
+        """Hugging Face's own client cannot go on with a file that an earlier run began."""
+        from huggingface_hub import hf_hub_url
 
         snapshot = self._snapshot(root)
         for file in self.faults(snapshot, thorough=True):
-            try:
-                hf_hub_download(
-                    self.repository,
-                    file,
-                    revision=self.revision,
-                    cache_dir=root,
-                    endpoint=os.environ.get("HF_ENDPOINT") or HUB,
-                    force_download=True,
-                    token=False,
-                )
-            except Exception as error:
-                # The client's errors share no base class. Those of the disk are the ones with a number.
-                if isinstance(error, OSError) and error.errno:
-                    raise
-                raise DownloadError(str(error.__cause__ or error).strip().partition("\n")[0]) from error
-        if damaged := self.faults(snapshot, thorough=True):
-            self._discard(snapshot, damaged)
-            raise DownloadError(f"{damaged[0]} does not match its checksum")
+            _discard(snapshot / file)
+            url = hf_hub_url(self.repository, file, revision=self.revision, endpoint=endpoint())
+            fetch(url, self.pins[file], snapshot / file)
         return snapshot
 
     def remove(self, root: Path) -> bool:
         """Delete the game's files. Other programs may keep other files of the same repository beside them."""
         snapshot = self._snapshot(root)
-        found = [file for file in self.pins if (snapshot / file).exists()]
-        self._discard(snapshot, found)
+        found = [path for file in self.pins for path in (snapshot / file, draft_of(snapshot / file)) if path.exists()]
+        for path in found:
+            _discard(path)
         if found and not any(path.is_file() for path in snapshot.parent.rglob("*")):
             shutil.rmtree(snapshot.parent.parent)
         return bool(found)
@@ -77,8 +71,12 @@ class HubModel:
     def _snapshot(self, root: Path) -> Path:
         return root / f"models--{self.repository.replace('/', '--')}" / "snapshots" / self.revision
 
-    @staticmethod
-    def _discard(snapshot: Path, files: list[str]) -> None:
-        for file in files:
-            (snapshot / file).resolve().unlink(missing_ok=True)
-            (snapshot / file).unlink(missing_ok=True)
+
+def endpoint() -> str:
+    return os.environ.get("HF_ENDPOINT") or HUB
+
+
+def _discard(path: Path) -> None:
+    """Hugging Face's client makes each file a link to its content."""
+    path.resolve().unlink(missing_ok=True)
+    path.unlink(missing_ok=True)

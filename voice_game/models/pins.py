@@ -25,7 +25,3 @@ class Pin(NamedTuple):
 
 def misfits(pins: Mapping[str, Pin], folder: Path, thorough: bool) -> list[str]:
     return [file for file, pin in pins.items() if not pin.fits(folder / file, thorough)]
-
-
-class DownloadError(Exception):
-    """The network or the server failed, as opposed to the disk."""

@@ -3,13 +3,14 @@
 import os
 import sys
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from voice_game import paths
 from voice_game.errors import UserError
+from voice_game.models.fetching import DownloadError
 from voice_game.models.hub import HubModel
-from voice_game.models.pins import DownloadError, Pin
+from voice_game.models.pins import Pin
 from voice_game.models.zipped import VoskModel
 
 Model = HubModel | VoskModel
@@ -59,12 +60,19 @@ def verify(name: str, extra: str) -> Path:
     model, found = _model(name), present(name, extra)
     cure = f"Run `voice-game models download {name}`."
     if found is None:
-        damage = next(_damage(model, extra, thorough=False), f"The model {name} is not on this computer.")
+        damage = next(_troubles(model, extra, thorough=False), f"The model {name} is not on this computer.")
         raise UserError(f"{damage} {cure if model.source else _by_hand(model)}")
     if faults := model.faults(found, thorough=True):
-        downloaded = any(found.is_relative_to(cache) for cache in model.caches())
-        raise UserError(f"{found / faults[0]} is damaged. {cure if downloaded else 'Delete or replace that folder.'}")
+        cure = cure if _downloaded(model, found) else "Delete or replace that folder."
+        raise UserError(f"{found / faults[0]} is damaged. {cure}")
     return found
+
+
+def progress(names: Sequence[str], extra: str) -> float:
+    """How much of these models is on disk, from 0 to 1."""
+    models = list(map(_model, names))
+    arrived = sum(model.size if _sound_copy(model, extra, False) else _arrived(model, extra) for model in models)
+    return min(1, arrived / max(1, sum(model.size for model in models)))
 
 
 def _model(name: str) -> Model:
@@ -88,10 +96,30 @@ def _sound_copy(model: Model, extra: str, thorough: bool) -> Path | None:
     return next((place for place in places if not model.faults(place, thorough)), None)
 
 
-def _damage(model: Model, extra: str, thorough: bool) -> Iterator[str]:
+def _arrived(model: Model, extra: str) -> int:
+    return max(map(model.arrived, _destinations(model, extra)))
+
+
+def _troubles(model: Model, extra: str, thorough: bool) -> Iterator[str]:
+    """What is wrong with each copy. In a cache, a file that is absent has merely not been fetched yet."""
     for place in _places(model, extra):
-        if os.path.isdir(place) and (faults := model.faults(place, thorough)):  # noqa: PTH112 (never raises)
+        faults = model.faults(place, thorough) if os.path.isdir(place) else []  # noqa: PTH112 (never raises)
+        if _downloaded(model, place):
+            yield from [f"{place / file} is damaged." for file in faults if os.path.lexists(place / file)][:1]
+        elif faults:
             yield f"{place / faults[0]} is missing or damaged."
+    if 0 < (arrived := _arrived(model, extra)) < model.size:
+        yield f"The download of {model.name} is unfinished, at {arrived / model.size:.0%}."
+
+
+def _downloaded(model: Model, place: Path) -> bool:
+    return any(place.is_relative_to(cache) for cache in model.caches())
+
+
+def _destinations(model: Model, extra: str) -> list[Path]:
+    """With a read-only home, a models folder serves instead. What a user put in one is never replaced."""
+    spare = [root for root in _roots(extra) if os.access(root, os.W_OK) and not (root / model.name).exists()]
+    return [model.caches()[0], *spare]
 
 
 def _download(model: Model, extra: str, thorough: bool) -> Path:
@@ -99,14 +127,12 @@ def _download(model: Model, extra: str, thorough: bool) -> Path:
 
     if extra and not os.path.isdir(_roots(extra)[0]):  # noqa: PTH112
         raise UserError(f'The "models" setting names {extra}, which is not a folder. Correct it, or leave it empty.')
-    damage = " ".join(_damage(model, extra, thorough))
+    damage = " ".join(_troubles(model, extra, thorough))
     if not model.source:
         raise UserError(f"{damage or f'There is no model {model.name} on this computer.'} {_by_hand(model)}")
     print(f"{damage} Downloading {model.name} ({model.size / 1e6:.0f} MB), once.".strip(), file=sys.stderr)
-    cache, problems = model.caches()[0], []
-    # With a read-only home, a models folder serves instead. What a user put in one is never replaced.
-    spare = [root for root in _roots(extra) if os.access(root, os.W_OK) and not (root / model.name).exists()]
-    for root in [cache, *spare]:
+    problems = []
+    for root in _destinations(model, extra):
         try:
             root.mkdir(parents=True, exist_ok=True)
             with FileLock(root / f".{model.name}.lock"):
@@ -115,7 +141,7 @@ def _download(model: Model, extra: str, thorough: bool) -> Path:
         except DownloadError as error:
             raise UserError(
                 f"Cannot download {model.name}: {str(error).rstrip('.')}. "
-                f"Check the internet connection and start again; it is needed only once. {_by_hand(model)}"
+                f"Check the internet connection and start again: what has arrived is kept. {_by_hand(model)}"
             ) from None
         except OSError as error:
             problems.append(f"{root} ({error.strerror})")

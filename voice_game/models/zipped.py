@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_game import paths
-from voice_game.models.pins import DownloadError, Pin, misfits
+from voice_game.models.fetching import DownloadError, draft_of, fetch, received
+from voice_game.models.pins import Pin, misfits
 
 # Written beside a download's files, because only the zip's own sum is pinned.
 MANIFEST = "pins.json"
@@ -17,8 +18,6 @@ NEEDS = (
     ("conf/mfcc.conf", "mfcc.conf"),
     ("graph/HCLr.fst", "graph/HCLG.fst", "HCLr.fst", "HCLG.fst"),
 )
-PATIENCE_SECONDS = 30
-CHUNK_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -52,44 +51,39 @@ class VoskModel:
             return [MANIFEST]
         return misfits(pins, folder, thorough)
 
+    def arrived(self, root: Path) -> int:
+        """The bytes that a download to `root` has so far."""
+        archive = self._archive(root)
+        return self.size if self.pin and self.pin.fits(archive, thorough=False) else received(archive)
+
     def download(self, root: Path) -> Path:
         """The model's folder appears in one step, once it is whole."""
-        draft, target = root / f".{self.name}.part", root / self.name
+        assert self.pin
+        archive, target = self._archive(root), root / self.name
+        draft = draft_of(target)
         shutil.rmtree(draft, ignore_errors=True)
-        draft.mkdir()
+        if not self.pin.fits(archive, thorough=True):
+            fetch(self.source, self.pin, archive)
         try:
-            self._fetch(draft / "model.zip")
-            unpacked = self._unpack(draft / "model.zip", draft / "unpacked")
+            unpacked = self._unpack(archive, draft / "unpacked")
             if target.exists():
                 target.rename(draft / "damaged")
             return unpacked.rename(target)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
+            archive.unlink()
 
     def remove(self, root: Path) -> bool:
         found = (root / self.name).is_dir()
         if found:
             shutil.rmtree(root / self.name)
-        return found
+        begun = [path for path in (self._archive(root), draft_of(self._archive(root))) if path.exists()]
+        for path in begun:
+            path.unlink()
+        return found or bool(begun)
 
-    def _fetch(self, archive: Path) -> None:
-        import requests
-        from tqdm import tqdm
-
-        try:
-            with requests.get(self.source, stream=True, timeout=PATIENCE_SECONDS) as reply:
-                reply.raise_for_status()
-                with archive.open("wb") as file, tqdm(total=self.size, unit="B", unit_scale=True) as bar:
-                    for chunk in reply.iter_content(CHUNK_BYTES):
-                        bar.update(file.write(chunk))
-                        if file.tell() > self.size:
-                            break
-        except requests.HTTPError as error:
-            raise DownloadError(str(error)) from error
-        except requests.RequestException as error:
-            raise DownloadError("the connection failed or broke off") from error
-        if Pin.of(archive) != self.pin:
-            raise DownloadError("the file does not match its checksum")
+    def _archive(self, root: Path) -> Path:
+        return root / f"{self.name}.download.zip"
 
     def _unpack(self, archive: Path, into: Path) -> Path:
         # zipfile keeps every member inside `into`, and makes no links.

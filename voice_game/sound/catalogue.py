@@ -4,9 +4,13 @@ import importlib.util
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from voice_game.errors import UserError
 from voice_game.language.pack import Pack
+from voice_game.models.fetching import fetch
+from voice_game.models.hub import endpoint
+from voice_game.models.pins import Pin
 from voice_game.settings import nearest
 from voice_game.sound.engine import Engine
 from voice_game.text import fold
@@ -82,10 +86,8 @@ def piper_model(pack: Pack, name: str) -> Path:
     files = _piper_files(name)
     if not files:
         raise _unknown(name, piper_voices(pack))
-    from huggingface_hub import hf_hub_download
-
     try:
-        paths = [hf_hub_download(PIPER_REPOSITORY, file, revision=PIPER_REVISION, token=False) for file in files]
+        return _download(*files)
     # The client's errors share no base class, and all have the same cures.
     except Exception:
         if name not in piper_voices(pack):
@@ -94,7 +96,21 @@ def piper_model(pack: Pack, name: str) -> Path:
             f'Cannot download the voice "{name}" from huggingface.co. '
             'Check the network and the free disk space, or set voice = "".'
         ) from None
-    return Path(paths[-1])
+
+
+def _download(config: str, model: str) -> Path:
+    """Any voice may be named, so the size and SHA-256 are those that the hub gives for the pinned revision."""
+    from filelock import FileLock
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    source: dict[str, Any] = {"revision": PIPER_REVISION, "endpoint": endpoint()}
+    target = Path(hf_hub_download(PIPER_REPOSITORY, config, token=False, **source)).with_suffix("")
+    url = hf_hub_url(PIPER_REPOSITORY, model, **source)
+    published = get_hf_file_metadata(url, token=False)
+    with FileLock(target.with_suffix(".lock")):
+        if not target.exists():
+            fetch(url, Pin(published.size or 0, published.etag or ""), target)
+    return target
 
 
 def piper_model_on_disk(name: str) -> Path | None:
