@@ -20,6 +20,25 @@ from voice_game.audio import RATE
 RAW = ["--raw", "--format=float32le", "--channels=1"]
 
 
+def only(rate, channels):
+    """Lines of Python after which every device offers just this format. PulseAudio's own would take any."""
+    return f"""
+import sounddevice
+def narrowed(*given, query=sounddevice.query_devices, **named):
+    found = query(*given, **named)
+    own = dict(default_samplerate={rate}, max_input_channels={channels}, max_output_channels={channels})
+    return found | own if isinstance(found, dict) else found
+def fussy(stream):
+    def opened(**asked):
+        if (asked["samplerate"], asked["channels"]) != ({rate}, {channels}):
+            raise sounddevice.PortAudioError("Invalid format")
+        return stream(**asked)
+    return opened
+sounddevice.query_devices = narrowed
+sounddevice.InputStream, sounddevice.OutputStream = map(fussy, (sounddevice.InputStream, sounddevice.OutputStream))
+"""
+
+
 def wait_for(condition, seconds=20):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
@@ -54,7 +73,7 @@ class SoundCard:
         # A socket's path must be short, which pytest's folders are not.
         self.folder = Path(tempfile.mkdtemp(prefix="card"))
         self.variables = {"XDG_RUNTIME_DIR": str(self.folder), "PULSE_SERVER": f"unix:{self.folder}/sock"}
-        self._microphone = f"rate={rate} channels={channels}"
+        self._microphone = f"module-null-sink sink_name=mic rate={rate} channels={channels} norewinds=1"
         self._server = None
 
     @property
@@ -73,7 +92,7 @@ class SoundCard:
         # Without norewinds the first stream stalls for two seconds.
         modules = [
             "module-null-sink sink_name=spk rate=48000 norewinds=1",
-            f"module-null-sink sink_name=mic {self._microphone} norewinds=1",
+            self._microphone,
             f"module-native-protocol-unix socket={self.folder}/sock auth-anonymous=1",
         ]
         script = self.folder / "card.pa"
@@ -92,9 +111,14 @@ class SoundCard:
         self._server.terminate()
         self._server.wait()
 
-    def restart(self):
-        self.stop()
-        self.start()
+    def unplug(self):
+        """The server then offers what the loudspeaker plays in place of the microphone."""
+        modules = self.pactl("list", "short", "modules").splitlines()
+        self.pactl("unload-module", next(line for line in modules if "sink_name=mic" in line).split()[0])
+
+    def plug_in(self):
+        self.pactl("load-module", *self._microphone.split())
+        self.pactl("set-default-source", "mic.monitor")
 
     def pactl(self, *arguments):
         done = subprocess.run(["pactl", *arguments], env=self.env, capture_output=True, text=True, check=True)

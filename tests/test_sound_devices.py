@@ -9,12 +9,12 @@ from contextlib import contextmanager
 import numpy as np
 import pytest
 
-from tests.soundcard import soundcard, wait_for  # noqa: F401
+from tests.soundcard import SoundCard, need_pulseaudio, only, soundcard, wait_for  # noqa: F401
 from voice_game.audio import RATE
 
 TONE = 0.3 * np.sin(np.arange(RATE // 2) * 0.2)
 PROBE = """
-import json, sys, time
+import collections, ctypes, json, sys, time
 import numpy as np
 from voice_game.sound import devices as module
 
@@ -24,7 +24,14 @@ def tell(*news):
     sys.stdout.flush()
 def tone(seconds):
     return 0.3 * np.cos(np.arange(int(16000 * seconds), dtype="f") * 0.2)
-with module.Devices(sys.argv[1], lambda block, ends: tell("peak", float(abs(block).max())), tell) as devices:
+def hog(seconds):
+    ctypes.PyDLL(None).usleep(int(seconds * 1e6))
+heard = collections.deque(maxlen=8)
+def hear(block, ends):
+    if (peak := float(abs(block).max())) > 0.1:
+        heard.append(block)
+    tell("peak", peak)
+with module.Devices(sys.argv[1], hear, tell) as devices:
     for line in sys.stdin:
         tell("answer", eval(line))
 """
@@ -77,6 +84,38 @@ def test_the_last_sound_is_played_whole_before_closing(card):
             probe.ask("devices.play(tone(0.3), 16000), devices.play(tone(0.4), 32000)")
         wait_for(lambda: not recording.samples[-1600:].any())
     assert loud_seconds(recording) == pytest.approx(0.49, abs=0.02)
+
+
+def pitch(samples):
+    return np.fft.rfftfreq(len(samples), 1 / RATE)[abs(np.fft.rfft(samples)).argmax()]
+
+
+@pytest.mark.parametrize(("rate", "channels"), [(8000, 1), (44100, 2), (96000, 2)])
+def test_a_device_is_used_at_its_own_rate_and_channels(rate, channels):
+    need_pulseaudio()
+    with (
+        SoundCard(rate, channels) as card,
+        probing(card, before=only(rate, channels)) as probe,
+        card.record() as recording,
+    ):
+        opened = probe.ask("[(s.samplerate, s.channels) for s in (devices._input.stream, devices._output.stream)]")
+        assert opened == [[rate, channels]] * 2
+        assert probe.hears(card)
+        assert pitch(probe.ask("np.concatenate(heard).tolist()")) == pytest.approx(pitch(TONE), rel=0.03)
+        probe.ask("devices.play(tone(0.5), 16000)")
+        wait_for(lambda: loud_seconds(recording) > 0.4)
+    assert pitch(recording.samples) == pytest.approx(pitch(TONE), rel=0.03)
+
+
+def test_a_computer_that_leaves_gaps_in_the_sound_gets_a_longer_queue(card):
+    with probing(card) as probe, card.record() as recording:
+        before = probe.ask("devices._output.stream.latency")
+        probe.ask("devices.play(tone(2), 16000), [(hog(0.15), time.sleep(0.1)) for _ in range(6)]")
+        wait_for(lambda: probe.ask("getattr(devices._output.stream, 'latency', 0)") > 1.5 * before)
+        played = loud_seconds(recording)
+        probe.ask("devices.play(tone(0.3), 16000)")
+        wait_for(lambda: loud_seconds(recording) > played + 0.2)
+        assert not probe.news.keys() & {"no_microphone", "no_loudspeaker"}
 
 
 def test_hush_drops_what_was_queued(card):

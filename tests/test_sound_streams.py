@@ -6,7 +6,7 @@ import pytest
 from voice_game.audio import RATE
 from voice_game.hearing.vad import BLOCK, Vad
 from voice_game.sound.chimes import chime
-from voice_game.sound.streams import Blocks, CardClock, Playlist
+from voice_game.sound.streams import Blocks, CardClock, Cushion, Playlist
 
 REVEALS = ["agent", "rival", "bystander", "assassin"]
 
@@ -69,3 +69,17 @@ def test_the_ticks_echo_is_not_speech(gain, noise):
     sound = np.clip(sound + random.normal(size=len(sound)) * noise, -1, 1).astype(np.float32)
     vad = Vad()
     assert max(map(vad.speech, sound.reshape(-1, BLOCK))) < 0.25
+
+
+def test_the_queue_in_the_card_grows_with_gaps_that_come_together_and_shrinks_in_a_calm():
+    cushion = Cushion()
+
+    def after(gaps, now):
+        for at in gaps:
+            cushion.ran_dry(at)
+        cushion.adjust(now)
+        return cushion.seconds
+
+    assert after([0, 20, 40, 60], 61) == 0.032
+    assert [after(range(start, start + 4), start + 5) for start in (100, 110, 120)] == [0.064, 0.128, 0.128]
+    assert [after([], now) for now in (200, 500, 600, 900, 1300)] == [0.128, 0.064, 0.064, 0.032, 0.032]

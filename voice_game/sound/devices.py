@@ -10,12 +10,10 @@ from dataclasses import dataclass, field
 from typing import Any, Self
 
 from voice_game.audio import Samples
-from voice_game.sound.streams import Blocks, CardClock, Playlist
+from voice_game.sound.streams import Blocks, CardClock, Cushion, Playlist
 
 # Shorter callbacks answer sooner, and cost more of a core.
 CALLBACK_SECONDS = 0.016
-# Sound queued in the card. Less would crackle while the recogniser is busy.
-OUTPUT_SECONDS = 0.032
 WATCH_SECONDS = 0.25
 # A lost device raises nothing: its callbacks just stop.
 STALLED_SECONDS = 1.5
@@ -66,6 +64,7 @@ class Devices:
         self._reporting = threading.Lock()
         self._input, self._output = _Line(), _Line()
         self._playlist: Playlist | None = None
+        self._cushion = Cushion()
         self._names: list[str] = []
         self._tried = self._plays_until = self._last_signal = self._last_loud = -float("inf")
         self._ready, self._closing = threading.Event(), threading.Event()
@@ -109,6 +108,9 @@ class Devices:
                 self._reopen()
                 self._tried = time.monotonic()
                 self._ready.set()
+            elif self._output.alive and not self._playing and self._cushion.adjust(time.monotonic()):
+                self._output.close()
+                self._open(sys.modules["sounddevice"], self._open_output)
             self._closing.wait(WATCH_SECONDS)
             # Before any reopening, which a stuck driver can block.
             if "no_portaudio" not in self._faults:
@@ -117,9 +119,13 @@ class Devices:
         self._input.close()
         self._output.close()
 
+    @property
+    def _playing(self) -> bool:
+        return self._output.alive and time.monotonic() < self._plays_until + WATCH_SECONDS
+
     def _should_reopen(self) -> bool:
         now = time.monotonic()
-        if self._output.alive and now < self._plays_until + WATCH_SECONDS:
+        if self._playing:
             return False
         if self._wanted != self._opened:
             return True
@@ -155,9 +161,12 @@ class Devices:
                 with suppress(sounddevice.PortAudioError):
                     step()
         self._names = []
-        for open_line in (self._open_input, self._open_output):
-            with suppress(sounddevice.PortAudioError, ValueError):
-                open_line(sounddevice)
+        self._open(sounddevice, self._open_input)
+        self._open(sounddevice, self._open_output)
+
+    def _open(self, sounddevice: Any, open_line: Callable[[Any], None]) -> None:
+        with suppress(sounddevice.PortAudioError, ValueError):
+            open_line(sounddevice)
 
     def _open_input(self, sounddevice: Any) -> None:
         # Windows lists each device once for each of its four sound systems.
@@ -196,11 +205,13 @@ class Devices:
 
         def give(frames: Samples, count: int, _times: object, status: Any) -> None:
             line.called = now = time.monotonic()
+            if status.output_underflow and now < self._plays_until:
+                self._cushion.ran_dry(now)
             latency = line.stream.latency if line.stream else 0
             playlist.fill(frames, clock.advance(count / rate, now, status.output_underflow) + latency)
 
         self._output, self._playlist = line, playlist
-        latency = max(OUTPUT_SECONDS, device["default_low_output_latency"])
+        latency = max(self._cushion.seconds, device["default_low_output_latency"])
         _start(line, sounddevice.OutputStream, device, device["max_output_channels"], latency, give)
 
     def _note_level(self, peak: float, now: float) -> None:

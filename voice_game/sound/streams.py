@@ -14,6 +14,12 @@ CUTOFF = 7600
 FILTER_SECONDS = 0.003
 # A callback this late has lost sound, and is not merely catching up.
 LOST_SECONDS = 0.5
+# The sound that is queued in the card delays every answer, so there is as little as this computer can keep up.
+CUSHION_RANGE = (0.032, 0.128)
+# It doubles after this many audible gaps within these seconds, and halves again after a long calm.
+GAPS = 4
+GAP_SECONDS = 30.0
+CALM_SECONDS = 300.0
 
 
 class CardClock:
@@ -28,6 +34,32 @@ class CardClock:
         # Creeping towards the callbacks' time follows a card whose crystal is slow.
         self.time = now if broken or not 0 < late < LOST_SECONDS else expected + late / 50
         return self.time
+
+
+class Cushion:
+    """How many seconds of sound to keep queued in the card."""
+
+    def __init__(self) -> None:
+        self.seconds = CUSHION_RANGE[0]
+        self._gaps: deque[float] = deque(maxlen=GAPS)
+        self._calm_since = -np.inf
+
+    def ran_dry(self, now: float) -> None:
+        self._gaps.append(now)
+        self._calm_since = now
+
+    def adjust(self, now: float) -> bool:
+        """Return whether it has changed."""
+        before = self.seconds
+        if len(self._gaps) == GAPS and self._gaps[-1] - self._gaps[0] < GAP_SECONDS:
+            self.seconds = min(2 * before, CUSHION_RANGE[1])
+        elif now - self._calm_since > CALM_SECONDS:
+            self.seconds = max(before / 2, CUSHION_RANGE[0])
+        else:
+            return False
+        self._gaps.clear()
+        self._calm_since = now
+        return self.seconds != before
 
 
 class Blocks:
