@@ -29,6 +29,17 @@ listener.Listener.__init__ = lambda *given: (made(*given), print("Loaded.", flus
 """
 
 
+BROKEN_VOICE = """
+import os
+if os.path.exists("no voice"):
+    os._exit(1)
+import sys
+sys.path.remove(os.path.dirname(__file__))
+del sys.modules["pyttsx3"]
+import pyttsx3
+"""
+
+
 def says(page, words):
     return sees(page, "table", lambda table: any(words in notice for notice in table["notices"]))
 
@@ -116,6 +127,20 @@ def test_with_the_models_on_disk_nothing_uses_the_network(host, tmp_path):
     game.prints("Loaded.")
     game.stop()
     assert "Network:" not in game.terminal
+
+
+def test_a_voice_that_dies_is_shown_while_play_goes_on_and_comes_back(host, wires, tmp_path):
+    (tmp_path / "mute" / "pyttsx3.py").write_text(BROKEN_VOICE)
+    (tmp_path / "no voice").touch()
+    game = host("--deal", deal_file(tmp_path), before="from voice_game.sound import voice; voice.REST_SECONDS = 0")
+    page = wires.page(game.url)
+    game.type("ocean 3", "touch whale")
+    game.event("reveal")
+    says(page, "The voice does not work")
+    (tmp_path / "no voice").unlink()
+    game.type("touch wave")
+    game.event("reveal", 2)
+    no_longer_says(page, "The voice does not work")
 
 
 def marked(mark):

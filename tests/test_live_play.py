@@ -58,6 +58,15 @@ def test_the_browser_gets_an_address_that_makes_it_the_host_and_is_never_printed
     assert ticket not in game.terminal
 
 
+def test_with_no_desktop_no_text_browser_takes_over_the_terminal(host, tmp_path):
+    (tmp_path / "lynx").write_text("#!/bin/sh\necho Lynx")
+    (tmp_path / "lynx").chmod(0o755)
+    no_desktop = dict.fromkeys(["DISPLAY", "WAYLAND_DISPLAY", "BROWSER"], "")
+    game = host(browser=True, env={**no_desktop, "TERM": "xterm", "PATH": str(tmp_path)})
+    game.prints("No browser could be opened")
+    assert "Lynx" not in game.terminal
+
+
 def test_a_killed_game_is_resumed_in_the_same_turn_by_flag_or_by_enter(host, wires, tmp_path, own_folders):
     first = host("--deal", deal_file(tmp_path))
     first.type("ocean 3", "touch whale")

@@ -123,6 +123,23 @@ def test_choices_and_own_words_are_remembered_and_enter_shows_the_lists_notes(ho
     expect(page.locator(".faults")).not_to_contain_text("Party")
 
 
+def test_a_start_without_the_button_deals_from_the_words_on_the_screen(host, wires):
+    game = host()
+    page = host_wire(game, wires)
+    page.ask("setup", action="try", words="\n".join(WORDS[:3]))
+    game.type("start the game")
+    game.prints("at least 25")
+    page.ask("setup", action="try", choices={"mode": "coop"}, words="\n".join(WORDS))
+    game.type("start the game")
+    assert sorted(game.event("ready")["words"]) == sorted(WORDS)
+
+    page.ask("setup", action="open")
+    page.ask("setup", action="try", choices={"words": ""})
+    assert sees(page, "setup", bool)["word_list"]
+    game.type("start the game")
+    assert sorted(game.event("ready", 2)["words"]) != sorted(WORDS)
+
+
 def test_a_choice_that_cannot_be_played_is_refused_and_taken_back(host, devices):
     page = host_page(host("--engine", "moonshine"), devices)
     page.get_by_label("Français").click()
@@ -145,7 +162,7 @@ def test_notices_take_one_line_until_asked_and_can_be_closed(host, devices, tmp_
 def test_start_pressed_again_while_the_models_load_or_afterwards_deals_one_game(host, wires, tmp_path):
     game = host(before=SLOW_DOWNLOAD, models=True)
     page = host_wire(game, wires)
-    sees(page, "table", lambda table: "Downloading" in "".join(table["notices"]))
+    sees(page, "table", lambda table: "Downloading" in "".join(table["notices"]) and "%" in table["notices"][0])
     for mode in ("three", "coop"):
         page.socket.send(f'{{"do": "setup", "action": "start", "choices": {{"mode": "{mode}"}}}}')
     sees(page, "setup", lambda setup: setup["choices"]["mode"] == "coop")

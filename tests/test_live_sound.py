@@ -11,7 +11,7 @@ from tests import browser, hosted, screens_referee
 from tests import soundcard as cards
 from tests.browser import card, uncover
 from tests.hosted import deal_file, host_wire, sees
-from tests.speech import talk
+from tests.speech import silence, talk
 from voice_game import settings
 
 host, wires, soundcard = hosted.host, screens_referee.wires, cards.soundcard
@@ -30,6 +30,7 @@ def hear(*given):
     return sound(*given)
 Listener.hear = hear
 """
+IMPATIENT = "from voice_game.live import faults; faults.FIRST_SILENCE = 2"
 
 
 @pytest.fixture
@@ -130,6 +131,38 @@ def test_the_microphone_check_hears_and_the_game_and_the_next_one_start_by_voice
     # The answer is no, as it is to any question about something else.
     players.insist("no", lambda: not sees(page, "room", bool)["key_screens"], about="nothing")
     assert not game.events("reveal", "clue")
+
+
+def test_a_dead_microphone_is_spoken_of_and_the_first_words_after_it_are_heard(host, soundcard, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path), card=soundcard, before=IMPATIENT)
+    game.type("music 2")
+    game.event("clue")
+    players = Players(game, soundcard, wires)
+    game.until(lambda: "microphone is silent" in game.events("say")[-1]["text"])
+    with soundcard.record() as loudspeaker:
+        cards.wait_for(loudspeaker.loud_times)
+    assert sees(players.screen, "table", bool)["ear"] == "listening"
+    assert players.move("touch piano", "reveal")["word"] == "piano"
+
+
+def test_an_unplugged_microphone_is_spoken_of_though_the_server_hides_it(brisk, host, soundcard, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path), card=soundcard, before=IMPATIENT)
+    players = Players(game, soundcard, wires)
+    with soundcard.speaking(silence(120)):
+        game.type("music 2")
+        game.event("clue")
+    soundcard.unplug()
+    sees(players.screen, "table", lambda table: "microphone is silent" in table["said"])
+    soundcard.plug_in()
+    players.move("touch piano", "reveal")
+    assert [event["word"] for event in game.events("reveal")] == ["piano"]
+
+
+def test_a_touch_is_understood_through_a_stereo_device_of_telephone_quality(brisk, host, soundcard, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path), card=soundcard, before=cards.only(8000, 2))
+    game.type("music 2")
+    game.event("clue")
+    assert Players(game, soundcard, wires).move("touch piano", "reveal")["word"] == "piano"
 
 
 def test_play_goes_on_when_the_sound_comes_back_and_nothing_is_acted_on_late(brisk, host, soundcard, wires, tmp_path):

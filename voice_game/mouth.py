@@ -31,8 +31,11 @@ class Loudspeaker(Protocol):
 class Mouth:
     def __init__(self, voice: Renderer, loudspeaker: Loudspeaker, echo: Echo, volume: float) -> None:
         self._voice, self._loudspeaker, self._echo, self._volume = voice, loudspeaker, echo, volume
-        self._waiting: deque[Future[Samples]] = deque()
-        self._chimes: deque[str] = deque()
+        # Each announcement's chime, or "" once that has been played, and its speech.
+        self._waiting: deque[tuple[str, Future[Samples]]] = deque()
+        # What is being called out, and whether it has begun to play.
+        self._call: Future[Samples] | None = None
+        self._calling = False
         self._ends = 0.0
         # From the moment that there is something to say until its echo has died.
         self.speaking = False
@@ -42,17 +45,26 @@ class Mouth:
     def prepare(self, texts: Iterable[str]) -> None:
         self._voice.prepare(map(_speakable, texts))
 
-    def say(self, say: Say) -> None:
+    def say(self, say: Say, now: float) -> None:
+        self.stop_calling(now)
         self.speaking = True
-        self._chimes.append(say.chime)
-        self._waiting.append(self._voice.render(_speakable(say.text)))
+        self._waiting.append((say.chime, self._voice.render(_speakable(say.text))))
+
+    def call_out(self, text: str) -> None:
+        """Speak without going deaf, for as long as the microphone hears nothing at all, not even an echo."""
+        self._call = self._voice.render(_speakable(text))
+
+    def stop_calling(self, now: float) -> None:
+        calling, self._call, self._calling = self._calling, None, False
+        if calling:
+            self.hush(now)
 
     def chime(self, name: str) -> None:
         self._play(chime(name) * self._volume)
 
     def hush(self, now: float) -> None:
         self._waiting.clear()
-        self._chimes.clear()
+        self._call = None
         self._loudspeaker.hush()
         self._echo.hushed(now)
         self._ends = min(self._ends, now)
@@ -65,14 +77,18 @@ class Mouth:
 
     def advance(self, now: float) -> bool:
         """Play what is ready. Return whether the referee has just finished."""
+        if (call := self._call) and call.done():
+            self._call, self._calling = None, call.exception() is None
+            if self._calling:
+                self._loudspeaker.play(call.result(), RATE)
         while self._waiting:
-            if name := self._chimes[0]:
+            name, speech = self._waiting[0]
+            if name:
                 self.chime(name)
-                self._chimes[0] = ""
-            if not self._waiting[0].done():
+                self._waiting[0] = "", speech
+            if not speech.done():
                 return False
-            self._chimes.popleft()
-            speech = self._waiting.popleft()
+            self._waiting.popleft()
             self.failure = str(speech.exception() or "")
             if not self.failure:
                 self._play(speech.result())

@@ -1,6 +1,8 @@
 """`voice-game play`: choose how the evening starts, and host it."""
 
 import contextlib
+import os
+import sys
 import threading
 import webbrowser
 from collections.abc import Mapping
@@ -80,7 +82,9 @@ def _welcome(host: Host, port: int, options: Options) -> None:
 
 
 def _browse(url: str) -> None:
+    # With no desktop, Python would open a text browser over the captions.
+    desktop = sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")))
     with contextlib.suppress(webbrowser.Error, OSError):
-        if webbrowser.open(url):
+        if desktop and webbrowser.open(url):
             return
     show("No browser could be opened. Open the set-up address above yourself.")

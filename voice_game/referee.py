@@ -110,6 +110,12 @@ class Referee:
             self._faults[name] = self.now
             self._asides.append(self.script.line(name))
 
+    def call_out(self, name: str) -> None:
+        """Say something while the microphone is dead, and listen on in case it comes to life."""
+        text = self.script.line(name)
+        self.mouth.call_out(text)
+        self._emit("say", {"text": text})
+
     @property
     def deadline(self) -> float | None:
         """When `advance` next has something to do, if nothing comes in before."""
@@ -155,7 +161,7 @@ class Referee:
                     self.said = f"{self.said} {text}" if self._said_at == self.now else text
                     self._said_at = self.now
                     self.ear.interrupt()
-                    self.mouth.say(effect)
+                    self.mouth.say(effect, self.now)
                     self._emit("say", {"text": text})
                 case Chime(name):
                     self.mouth.chime(name)

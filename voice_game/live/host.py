@@ -17,10 +17,11 @@ from voice_game.hearing import engines
 from voice_game.hearing.echo import Echo
 from voice_game.hearing.segmenter import Fragment
 from voice_game.live import view
+from voice_game.live.faults import Faults
 from voice_game.live.keeper import Keeper
 from voice_game.live.loading import Loader
 from voice_game.live.lobby import Lobby
-from voice_game.live.publisher import DEAFENING, Publisher
+from voice_game.live.publisher import Publisher
 from voice_game.live.recording import Recording
 from voice_game.live.terminal import Terminal
 from voice_game.mouth import Mouth
@@ -34,8 +35,6 @@ from voice_game.status import Setup, Tap
 T = TypeVar("T")
 # Sound that has waited longer than this many seconds is dropped.
 OLDEST_AUDIO = 1.5
-# A microphone that is back within this many seconds, as when the lid is opened, is not spoken of.
-SHORTEST_LOSS = 1.0
 # The loop wakes at least this often, to see whether it should stop.
 LONGEST_WAIT = 0.1
 
@@ -54,20 +53,20 @@ class Host:
         self._hearing = ThreadPoolExecutor(1, "hearing")
         stack.callback(self._hearing.shutdown, wait=False, cancel_futures=True)
         self._voice = stack.enter_context(contextlib.ExitStack())
-        self._echo, self._loader = Echo(), Loader(self.post)
+        self._echo, self._loader, self._faults = Echo(), Loader(self.post), Faults()
         self._devices = Devices(chosen.microphone, self._on_audio, self._on_fault)
         # The screens whose start has not yet happened.
         self._starting: list[Future[str]] = []
         # Each later deal tries again to load models that failed.
         self._deal_number = 0
-        # What has made the referee deaf, and when to say so.
-        self._lost: tuple[str, float] | None = None
         self.lobby = Lobby(self, keeper)
         evening = self.evening(chosen)
         self.referee = self._referee(evening, self._mouth(evening))
         self.screens = stack.enter_context(Screens(chosen.port, self._send, self._check_clue, self._announce))
-        self._publisher = Publisher(self.screens, terminal, self._loader, self.lobby, recording is not None)
+        self._publisher = Publisher(self.screens, terminal, self._loader, self.lobby, self._faults, bool(recording))
         stack.enter_context(self._devices)
+        # Ctrl-C does not wait for the end of a sentence.
+        stack.callback(self._devices.hush)
 
     def post(self, work: Callable[[], object]) -> None:
         """From any thread: have the loop do this."""
@@ -118,23 +117,21 @@ class Host:
     def _referee(self, evening: Evening, mouth: Mouth) -> Referee:
         ear = Ear(self._echo, self._submit, self._keep if self._recording else None)
         referee = Referee(evening, ear, mouth, self._emit)
-        referee.dialogue, referee.now = self.lobby.dialogue(evening.language), time.monotonic()
+        referee.now = time.monotonic()
         referee.key_screens_paired = lambda: self.screens.will_ask(evening.table.words if evening.table else ())
         referee.settle_spymasters = lambda same: self.screens.settle_spymasters(same)
         self._loader.load_for(referee)
         return referee
 
     def _catch_up(self) -> None:
+        self.lobby.attend()
         referee, loader, now = self.referee, self._loader, time.monotonic()
         # A game starts once it can be heard, or is known not to be.
-        if self.lobby.pending and (not loader.busy or (self._publisher.deaf and not loader.downloading)):
+        if self.lobby.pending and (not loader.busy or (self._faults.deaf and not loader.downloading)):
             referee.now = max(referee.now, now)
             self.lobby.admit()
             self._deal_number = referee.deal_number
-        if self._lost and now >= self._lost[1]:
-            if self._lost[0] in self._publisher.faults:
-                referee.aside(self._lost[0])
-            self._lost = None
+        self._faults.announce(referee, now)
         referee.advance(now)
         if referee.deal_number != self._deal_number:
             self._deal_number = referee.deal_number
@@ -173,13 +170,8 @@ class Host:
         self.post(hear)
 
     def _on_fault(self, name: str, active: bool) -> None:
-        def note() -> None:
-            (self._publisher.faults.add if active else self._publisher.faults.discard)(name)
-            if active and name in DEAFENING:
-                self.referee.lose_audio(announce=False)
-                self._lost = name, time.monotonic() + SHORTEST_LOSS
-
-        self.post(note)
+        note = self._faults.began if active else self._faults.ended
+        self.post(lambda: note(name, self.referee, time.monotonic()))
 
     def _announce(self, name: str) -> None:
         self.post(lambda: self.referee.aside(name, every_time=True))

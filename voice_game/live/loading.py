@@ -1,6 +1,7 @@
 """Loading the speech models while the rest of the program gets on."""
 
 import threading
+import time
 from collections.abc import Callable
 
 from voice_game import models
@@ -9,6 +10,9 @@ from voice_game.hearing.listener import Listener
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.language.pack import Pack
 from voice_game.referee import Referee
+
+# Seconds between two looks at how far a download has come.
+GLANCE_SECONDS = 2.0
 
 
 class Loader:
@@ -19,7 +23,9 @@ class Loader:
         self._one_at_a_time = threading.Lock()
         self._kept: tuple[Pack, Recogniser] | None = None
         self._wanted: Referee | None = None
+        self._names: list[str] = []
         self.downloading = False
+        self._glanced, self._progress = -GLANCE_SECONDS, 0.0
         # Why the last try failed, if it did.
         self.failure = ""
 
@@ -27,10 +33,18 @@ class Loader:
     def busy(self) -> bool:
         return self._wanted is not None
 
+    def progress(self) -> float:
+        """How much of the models has been downloaded, from 0 to 1."""
+        if self._wanted and time.monotonic() - self._glanced > GLANCE_SECONDS:
+            self._glanced = time.monotonic()
+            self._progress = models.progress(self._names, self._wanted.evening.settings.models)
+        return self._progress
+
     def load_for(self, referee: Referee) -> None:
         pack, chosen = referee.evening.language.pack, referee.evening.settings
         self._wanted, self.failure = referee, ""
-        self.downloading = not all(models.present(n, chosen.models) for n in engines.model_names(pack, chosen))
+        self._names = engines.model_names(pack, chosen)
+        self.downloading = not all(models.present(name, chosen.models) for name in self._names)
         # A thread that Ctrl-C need not wait for: a first download takes minutes.
         threading.Thread(target=self._load, args=(referee,), name="models", daemon=True).start()
 

@@ -2,19 +2,16 @@
 
 import contextlib
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from voice_game import paths, settings
-from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.setup import SetupDialogue
 from voice_game.errors import UserError
 from voice_game.evening import Evening
 from voice_game.files import write_whole
 from voice_game.language import pack
-from voice_game.language.phrases import Heard, Intent, Moment
-from voice_game.language.script import Script
+from voice_game.language.phrases import Intent
 from voice_game.live.keeper import Keeper
 from voice_game.live.terminal import show
 from voice_game.referee import Referee
@@ -36,8 +33,6 @@ class Venue(Protocol):
     def seat(self, evening: Evening) -> None:
         """Replace the referee with one for this evening."""
 
-    def post(self, work: Callable[[], object]) -> None: ...
-
 
 class Lobby:
     def __init__(self, venue: Venue, keeper: Keeper) -> None:
@@ -47,6 +42,8 @@ class Lobby:
         self.pending: Callable[[], None] | None = None
         # The choices made on the screen so far, to be remembered however the game is then started.
         self._choices: dict[str, object] = {}
+        # The words as they stand on the screen, for a start by voice or from the terminal.
+        self._draft = Setup("start")
         # The number of the first deal from the host's own list, and what was left out of that list.
         self._notes: tuple[int, list[str]] = (0, [])
 
@@ -60,9 +57,6 @@ class Lobby:
         referee, (deal_number, notes) = self._venue.referee, self._notes
         table = referee.evening.table
         return notes if table and not table.log and referee.deal_number == deal_number else []
-
-    def dialogue(self, language: Language) -> SetupDialogue:
-        return _Talk(language, self, self._venue.post)
 
     def invite(self) -> None:
         if self.unfinished:
@@ -79,12 +73,10 @@ class Lobby:
             return
         if setup.action == "open":
             venue.seat(venue.evening(venue.referee.evening.settings))
-            self.unfinished = self._keeper.unfinished()
+            self.unfinished, self._draft = self._keeper.unfinished(), Setup("start")
             self.invite()
         elif setup.action == "try":
-            venue.seat(self._evening(setup.choices))
-            self._choices.update(setup.choices)
-            self.pending = None
+            self._try(setup)
         elif setup.action == "start":
             self._start(dict(setup.choices), setup.words)
         elif saved := self._keeper.unfinished():
@@ -96,24 +88,44 @@ class Lobby:
     def deal(self, cards: tuple[str, ...] = ()) -> None:
         referee = self._venue.referee
         self._notes = referee.deal_number + 1, _notes(referee.evening)
-        self.pending = lambda: referee.new_game(cards)
+        self._wait(lambda: referee.new_game(cards))
 
     def begin(self, deal: Deal) -> None:
-        self.pending = lambda: self._venue.referee.begin(deal)
+        self._wait(lambda: self._venue.referee.begin(deal))
 
     def resume(self, saved: Saved) -> None:
-        self.pending = lambda: self._venue.referee.resume(saved)
+        self._wait(lambda: self._venue.referee.resume(saved))
 
     def admit(self) -> None:
-        start, self.pending = self.pending, None
-        if start:
+        if start := self.pending:
+            self._wait(None)
             start()
 
-    def skip(self, resume: bool) -> None:
+    def attend(self) -> None:
+        """Skipping the set-up screen, by voice or from the terminal, goes the same way as its buttons."""
+        referee = self._venue.referee
+        if not (isinstance(dialogue := referee.dialogue, SetupDialogue) and dialogue.asked):
+            return
+        asked, dialogue.asked = dialogue.asked, None
         try:
-            self.take(Setup("resume" if resume and self.unfinished else "start"))
+            self.take(Setup("resume") if asked == "resume" and self.unfinished else self._draft)
         except UserError as error:
-            self._venue.referee.warnings = [str(error)]
+            referee.warnings = [str(error)]
+            referee.aside("cannot_deal", every_time=True)
+
+    def _wait(self, start: Callable[[], None] | None) -> None:
+        self.pending = start
+        if isinstance(dialogue := self._venue.referee.dialogue, SetupDialogue):
+            dialogue.starting = start is not None
+
+    def _try(self, setup: Setup) -> None:
+        # Going back to the deck waits for the start, so that the list can still be chosen again.
+        choices = {name: choice for name, choice in setup.choices.items() if name != "words"}
+        if choices:
+            self._venue.seat(self._evening(choices))
+            self._choices.update(choices)
+            self._wait(None)
+        self._draft = Setup("start", {"words": ""} if "words" in setup.choices else {}, setup.words)
 
     def _evening(self, choices: Mapping[str, object]) -> Evening:
         return self._venue.evening(self._venue.referee.evening.settings.changed(choices, SCREEN))
@@ -132,39 +144,6 @@ class Lobby:
         with contextlib.suppress(OSError, UserError):
             if choices:
                 settings.remember(choices)
-
-
-class _Talk(SetupDialogue):
-    """Skipping the set-up screen, by voice or from the terminal, goes the same way as its buttons."""
-
-    def __init__(self, language: Language, lobby: Lobby, post: Callable[[Callable[[], object]], None]) -> None:
-        super().__init__(language)
-        self._lobby, self._post = lobby, post
-        self._language = language
-        self._skipping = False
-
-    @property
-    def moment(self) -> Moment:
-        """The microphone check asks for a clue, which must be heard as well as it would be in a game."""
-        usual = super().moment
-        return replace(usual, fitting=usual.fitting | {Intent.CLUE})
-
-    def takes(self, text: str) -> bool:
-        """Lines typed ahead are for the game."""
-        return not (self._skipping or self._lobby.pending)
-
-    def understood(self, heard: Heard) -> None:
-        def skip() -> None:
-            self._skipping = False
-            self._lobby.skip(resume=not heard.text)
-
-        if (phrase := heard.readings[0]).intent is Intent.CLUE and phrase.number is not None:
-            script = Script(self._language.pack)
-            self.caption = script.listed([phrase.word, script.number(phrase.number)])
-        elif heard.sure and not self._lobby.pending:
-            self._skipping = True
-            # The referee cannot be replaced in the middle of its own step.
-            self._post(skip)
 
 
 def _notes(evening: Evening) -> list[str]:

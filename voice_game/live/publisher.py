@@ -7,6 +7,7 @@ import numpy as np
 
 from voice_game.audio import Samples
 from voice_game.live import view
+from voice_game.live.faults import Faults
 from voice_game.live.loading import Loader
 from voice_game.live.lobby import Lobby
 from voice_game.live.terminal import Terminal
@@ -15,36 +16,30 @@ from voice_game.screens.server import Screens
 from voice_game.screens.table_view import texts
 from voice_game.status import Secrets, Status
 
-DEAFENING = frozenset({"no_portaudio", "no_microphone"})
 # The meter moves in steps, so that a quiet room sends nothing.
 METER_STEPS = 20
 METER_FALL = 0.9
 
 
 class Publisher:
-    def __init__(self, screens: Screens, terminal: Terminal, loader: Loader, lobby: Lobby, recording: bool) -> None:
+    def __init__(
+        self, screens: Screens, terminal: Terminal, loader: Loader, lobby: Lobby, faults: Faults, recording: bool
+    ) -> None:
         self._screens, self._terminal = screens, terminal
-        self._loader, self._lobby, self._recording = loader, lobby, recording
-        # The sound card's, by the names of their announcements.
-        self.faults: set[str] = set()
+        self._loader, self._lobby, self._faults, self._recording = loader, lobby, faults, recording
         self._level = 0.0
         self._shown: tuple[Status, Secrets | None] | None = None
-
-    @property
-    def deaf(self) -> bool:
-        return bool(self.faults & DEAFENING)
 
     def meter(self, block: Samples) -> None:
         self._level = min(1.0, max(self._level * METER_FALL, float(np.abs(block).max())))
 
     def publish(self, referee: Referee, microphones: Sequence[str], others: Iterable[str]) -> None:
         """`others` are further notices, or "" where there is none."""
-        loader, status = self._loader, view.status(referee)
-        faults = [*sorted(self.faults, key=lambda name: (name not in DEAFENING, name))]
-        faults += ["not_saved"] * referee.evening.unsaved
-        hearing = "models_failed" if loader.failure else "models_downloading" if loader.downloading else ""
+        loader, deaf, status = self._loader, self._faults.deaf, view.status(referee)
+        faults = self._faults.names + ["not_saved"] * referee.evening.unsaved
         notices = (
-            hearing and texts(status.pack)[hearing],
+            loader.failure and texts(status.pack)["models_failed"],
+            f"{texts(status.pack)['models_downloading']} ({loader.progress():.0%})" if loader.downloading else "",
             *map(referee.script.line, faults),
             referee.mouth.failure,
             *others,
@@ -52,14 +47,14 @@ class Publisher:
             *self._lobby.notes,
         )
         status = replace(status, notices=tuple(filter(None, notices)), recording=self._recording)
-        if self.deaf or loader.failure or loader.busy:
-            status = replace(status, ear="off" if self.deaf or loader.failure else "loading")
+        if deaf or loader.failure or loader.busy:
+            status = replace(status, ear="off" if deaf or loader.failure else "loading")
         if status.stage == "setup":
-            level = 0 if self.deaf else round(self._level**0.5 * METER_STEPS) / METER_STEPS
+            level = 0 if deaf else round(self._level**0.5 * METER_STEPS) / METER_STEPS
             resumable = self._lobby.unfinished is not None
             status = replace(status, resumable=resumable, microphones=tuple(microphones), level=level)
-        # The cause names folders and addresses, which are for the host alone.
-        for notice in filter(None, (loader.failure, *status.notices)):
+        # The cause names folders and addresses, which are for the host alone. The download prints its own progress.
+        for notice in filter(None, (loader.failure, *status.notices[loader.downloading :])):
             self._terminal.note(notice)
         if (shown := (status, view.secrets(referee))) != self._shown:
             self._shown = shown

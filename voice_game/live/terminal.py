@@ -51,10 +51,7 @@ class Terminal:
 def hush_drivers() -> None:
     """ALSA and PortAudio print every hiccup over the captions. Python keeps standard error, and they lose it."""
     if sys.platform == "linux" and sys.stderr:
-        own = os.fdopen(os.dup(2), "w", buffering=1, encoding=sys.stderr.encoding, errors="replace")
-        with open(os.devnull, "wb") as nowhere:  # noqa: PTH123
-            os.dup2(nowhere.fileno(), 2)
-        sys.stderr = own
+        sys.stderr = os.fdopen(_move_aside(2), "w", buffering=1, encoding=sys.stderr.encoding, errors="replace")
 
 
 def grid(words: list[str]) -> str:
@@ -71,14 +68,20 @@ def show(text: str) -> None:
 def read_lines(take: Callable[[str], None]) -> None:
     """Hand over each typed line from a thread. The game goes on when standard input closes."""
 
-    def read() -> None:
-        # A reader of its own: Python aborts at exit if a thread is waiting on sys.stdin.
-        with (
-            contextlib.suppress(OSError, ValueError),
-            os.fdopen(os.dup(sys.stdin.fileno()), encoding=sys.stdin.encoding, errors="replace") as lines,
-        ):
+    def read(descriptor: int, encoding: str) -> None:
+        with contextlib.suppress(OSError), os.fdopen(descriptor, encoding=encoding, errors="replace") as lines:
             for line in lines:
                 take(line.strip()[:LONGEST_LINE])
 
-    if sys.stdin:
-        threading.Thread(target=read, name="typing", daemon=True).start()
+    # Python aborts at exit if a thread is waiting on sys.stdin, and on Windows the models' DLLs could not load.
+    with contextlib.suppress(OSError):
+        if sys.stdin:
+            threading.Thread(target=read, args=(_move_aside(0), sys.stdin.encoding), name="typing", daemon=True).start()
+
+
+def _move_aside(descriptor: int) -> int:
+    """Return a new descriptor for a standard stream. Whoever uses the usual one gets the null device."""
+    own, nowhere = os.dup(descriptor), os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, descriptor)
+    os.close(nowhere)
+    return own
