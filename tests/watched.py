@@ -18,6 +18,7 @@ ONE_CARD = {Intent.TOUCH, Intent.POINT, Intent.POINT_INSTEAD, Intent.COVER, Inte
 WITH_WORD = {*CLUES, Intent.CLUE_WORD, Intent.SPELL, Intent.MEND, Intent.CARDS}
 # The moves that drive a game on come up more often than the questions about it.
 COMMON = [Intent.YES, Intent.YES, Intent.NO, Intent.TOUCH, Intent.CLUE, Intent.PASS, Intent.FOUL, Intent.COVER]
+COMMON += [Intent.POINT] * 3
 TAPS = ["point", "touch", "cover", "yes", "yes", "no", "pass", "foul", "allow", "cover_any", "no_cover", "undo"]
 TAPS += ["new_game", "show_key", "hourglass", "stop_hourglass", "pause", "wake", "repeat", "not_a_clue", "begin"]
 TAPS += ["mend"]
@@ -72,7 +73,8 @@ class Watched(Players):
 
         def taking(signal):
             self.listening = self.referee.now if isinstance(signal, Finished) else self.listening
-            self.asked = self.asked or isinstance(signal, Typed)
+            if isinstance(signal, Typed) and (heard := self.referee.dialogue.read(signal.text)).readings:
+                self._meant(heard.readings[0].intent, heard.sure)
             self.was_quiet = self.referee.dialogue.quiet
             take(signal)
 
@@ -103,6 +105,8 @@ class Watched(Players):
             assert self.referee.evening.settings.hourglass_enforced and isinstance(self.table.history[-2][1], Touch)
 
     def act(self, act):
+        # A request lapses once the referee has finished with it.
+        self.asked = self.asked and self.referee.dialogue.unsettled
         if act.kind in SPOKEN:
             # The microphone is deaf until then.
             while self.referee.dialogue.speaking:
@@ -185,7 +189,7 @@ class Watched(Players):
 
     def _ask(self, intent, **slots):
         assert intent in self.referee.dialogue.moment.fitting
-        self.asked = True
+        self.asked = intent in (Intent.TOUCH, Intent.YES)
         self.say(self.referee.evening.language.grammar.example(intent, **slots))
 
     def _utter(self, intent, act):
