@@ -12,11 +12,11 @@ import pytest
 from tests import hosted, screens_referee
 from tests.hosted import deal_file, host_wire, sees
 from tests.soundcard import wait_for
-from voice_game import models
+from voice_game import models, paths
 from voice_game.models.shelf import pinned
 
 host, wires = hosted.host, screens_referee.wires
-MODELS = ("moonshine-base", "whisper-base")
+MODELS = ("moonshine-base", "whisper-small")
 WATCH_NETWORK = """
 import sys
 def watch(event, details):
@@ -137,10 +137,27 @@ def test_a_voice_that_dies_is_shown_while_play_goes_on_and_comes_back(host, wire
     game.type("ocean 3", "touch whale")
     game.event("reveal")
     says(page, "The voice does not work")
+    game.prints("apt install espeak-ng")
     (tmp_path / "no voice").unlink()
     game.type("touch wave")
     game.event("reveal", 2)
     no_longer_says(page, "The voice does not work")
+
+
+def test_failures_are_shown_in_the_language_of_the_game_and_their_causes_printed(host, wires, tmp_path):
+    (tmp_path / "mute" / "pyttsx3.py").write_text(BROKEN_VOICE)
+    (tmp_path / "no voice").touch()
+    paths.games_folder().mkdir(parents=True)
+    (paths.games_folder() / "game-1.played.json").write_text("{")
+    game = host("--deal", deal_file(tmp_path, language="fr"))
+    notices = says(wires.page(game.url), "La voix ne fonctionne pas")["notices"]
+    assert [" ".join(notice.split()[:3]) for notice in notices] == [
+        "Pour le son,",
+        "La voix ne",
+        "Une partie enregistrée",
+    ]
+    game.prints("The voice does not work")
+    game.prints("set aside")
 
 
 def marked(mark):

@@ -18,7 +18,7 @@ from tests import screens_referee
 from tests.screens_referee import OTHER_KEY, WORDS, Referee
 from voice_game.language import pack
 from voice_game.rules.moves import CARDS
-from voice_game.screens import desk, memory, network, table_view, web
+from voice_game.screens import desk, memory, network, web
 from voice_game.screens.server import Screens
 from voice_game.status import Countdown, Tap
 
@@ -181,8 +181,9 @@ def test_every_language_has_every_text_with_the_same_blanks(language):
 
 
 def test_every_text_that_the_code_names_exists():
-    code = "".join(file.read_text() for file in (*web.PAGES.glob("*.js"), *web.PAGES.parent.glob("*.py")))
-    named = set(re.findall(r'\b(?:t|item|move|checkbox|Refused)\("(\w+)"', code))
+    files = *web.PAGES.glob("*.js"), *web.PAGES.parents[1].rglob("*.py")
+    code = "".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r'\b(?:(?:t|item|move|checkbox|Refused)\(|worded\([\w.]+, )"(\w+)"', code))
     assert named and named <= set(pack.find("en").read("screens"))
 
 
@@ -191,5 +192,5 @@ def test_a_users_pack_may_leave_out_the_screens(tmp_path, referee, wires):
     referee.status = replace(referee.status, pack=pack.Pack(tmp_path))
     referee.show()
     state = wires.host(referee).state
-    assert state["texts"] == table_view.texts(pack.find("en")) | {"code": "ko"}
+    assert state["texts"] == pack.find("en").read("screens") | {"code": "ko"}
     assert state["setup"]["languages"][state["setup"]["choices"]["language"]] == "Mine"

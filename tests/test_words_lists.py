@@ -91,7 +91,7 @@ def test_a_title_is_left_out_and_named(title, body):
 def test_a_title_that_looks_like_a_card_is_not_dealt_in_silence():
     found = parse("animals\n" + column())
     assert found.words[0] == "animals"
-    assert any('"animals"' in note and "title" in note for note in found.notes)
+    assert any("“animals”" in note and "title" in note for note in found.notes)
 
 
 def test_what_cannot_be_a_card_is_named_with_its_line():
@@ -108,8 +108,8 @@ def test_markup_numbers_and_quoted_commas_stay_as_written():
 @pytest.mark.parametrize(
     ("content", "named"),
     [
-        (b"", "0 different words"),
-        (column(cards=[*WORDS[:24], "WHALE"]).encode(), "24 different words.*Add 1 more.*WHALE"),
+        (b"", "25 different words, and has 0"),
+        (column(cards=[*WORDS[:24], "WHALE"]).encode(), "has 24.*Add 1 more.*WHALE"),
         (column().encode("cp1252"), "not UTF-8"),
         (column().encode("utf-16"), "not UTF-8"),
         (column(cards=WORDS).encode("utf-16-le"), "not UTF-8"),
@@ -121,6 +121,14 @@ def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, named):
     (tmp_path / "mots.txt").write_bytes(content)
     with pytest.raises(UserError, match=f"mots.txt.*{named}"):
         lists.read(tmp_path / "mots.txt", PACK)
+
+
+def test_notes_and_refusals_are_in_the_language_of_the_game():
+    text = "Mots\n" + column(cards=WORDS[:3]) + "x" * 41 + "\n🐳\n" + "WHALE\n" * 5
+    with pytest.raises(UserError) as refusal:
+        lists.parse(text, find("fr"), "Votre liste")
+    for part in ("en compte 3. Ajoutez-en 22", "« Mots » (ligne 1)", "40 lettres", "à prononcer", "et 2 de plus"):
+        assert part in " ".join(str(refusal.value).split())
 
 
 def test_pasted_text_has_the_same_limit():

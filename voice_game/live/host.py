@@ -137,7 +137,10 @@ class Host:
             self._deal_number = referee.deal_number
             if loader.failure:
                 loader.load_for(referee)
-        others = [*self._keeper.journal.notices, self._recording.failure if self._recording else ""]
+        others = {
+            "saved_game_failed": " ".join(self._keeper.journal.notices),
+            "recording_failed": self._recording.failure if self._recording else "",
+        }
         self._publisher.publish(referee, self._devices.microphones(), others)
         while self._starting and not self.lobby.pending:
             self._starting.pop().set_result("")

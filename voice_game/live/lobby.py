@@ -12,6 +12,7 @@ from voice_game.evening import Evening
 from voice_game.files import write_whole
 from voice_game.language import pack
 from voice_game.language.phrases import Intent
+from voice_game.language.texts import worded
 from voice_game.live.keeper import Keeper
 from voice_game.live.terminal import show
 from voice_game.referee import Referee
@@ -152,19 +153,21 @@ def _notes(evening: Evening) -> list[str]:
 
 
 def _real_cards(text: str, chosen: Settings) -> tuple[str, ...]:
-    own = lists.parse(text, pack.find(chosen.language), "Your list", at_least=1)
+    language = pack.find(chosen.language)
+    own = lists.parse(text, language, worded(language, "list_pasted"), at_least=1)
     if len(own.words) != CARDS:
-        problem = f"Give exactly the {CARDS} different cards on the table: your list has {len(own.words)}."
+        problem = worded(language, "list_not_the_table", count=len(own.words))
         raise UserError(" ".join([problem, *own.notes]))
     check_cards(own.words)
     return tuple(own.words)
 
 
 def _kept_list(text: str, chosen: Settings) -> Path:
-    lists.parse(text, pack.find(chosen.language), "Your list", at_least=1 if chosen.mix_words else CARDS)
+    language = pack.find(chosen.language)
+    lists.parse(text, language, worded(language, "list_pasted"), at_least=1 if chosen.mix_words else CARDS)
     path = paths.data_folder() / "words.txt"
     try:
         write_whole(path, text.encode())
     except OSError as error:
-        raise UserError(f"Cannot keep your list in {path}: {error.strerror}. Use --words FILE instead.") from None
+        raise UserError(worded(language, "list_not_kept", path=path, cause=error.strerror)) from None
     return path

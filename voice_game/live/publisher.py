@@ -1,11 +1,12 @@
 """Keeping the screens and the terminal up to date, faults included."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from voice_game.audio import Samples
+from voice_game.language.texts import worded
 from voice_game.live import view
 from voice_game.live.faults import Faults
 from voice_game.live.loading import Loader
@@ -13,7 +14,6 @@ from voice_game.live.lobby import Lobby
 from voice_game.live.terminal import Terminal
 from voice_game.referee import Referee
 from voice_game.screens.server import Screens
-from voice_game.screens.table_view import texts
 from voice_game.status import Secrets, Status
 
 # The meter moves in steps, so that a quiet room sends nothing.
@@ -33,16 +33,15 @@ class Publisher:
     def meter(self, block: Samples) -> None:
         self._level = min(1.0, max(self._level * METER_FALL, float(np.abs(block).max())))
 
-    def publish(self, referee: Referee, microphones: Sequence[str], others: Iterable[str]) -> None:
-        """`others` are further notices, or "" where there is none."""
+    def publish(self, referee: Referee, microphones: Sequence[str], others: Mapping[str, str]) -> None:
+        """`others` gives further failures, each by the name of its notice: its cause, or "" where all is well."""
         loader, deaf, status = self._loader, self._faults.deaf, view.status(referee)
+        causes = {"models_failed": loader.failure, "voice_failed": referee.mouth.failure, **others}
         faults = self._faults.names + ["not_saved"] * referee.evening.unsaved
         notices = (
-            loader.failure and texts(status.pack)["models_failed"],
-            f"{texts(status.pack)['models_downloading']} ({loader.progress():.0%})" if loader.downloading else "",
+            f"{worded(status.pack, 'models_downloading')} ({loader.progress():.0%})" if loader.downloading else "",
             *map(referee.script.line, faults),
-            referee.mouth.failure,
-            *others,
+            *(worded(status.pack, name) for name, cause in causes.items() if cause),
             *status.notices,
             *self._lobby.notes,
         )
@@ -53,8 +52,8 @@ class Publisher:
             level = 0 if deaf else round(self._level**0.5 * METER_STEPS) / METER_STEPS
             resumable = self._lobby.unfinished is not None
             status = replace(status, resumable=resumable, microphones=tuple(microphones), level=level)
-        # The cause names folders and addresses, which are for the host alone. The download prints its own progress.
-        for notice in filter(None, (loader.failure, *status.notices[loader.downloading :])):
+        # A cause names folders and addresses, which are for the host alone. The download prints its own progress.
+        for notice in filter(None, (*causes.values(), *status.notices[loader.downloading :])):
             self._terminal.note(notice)
         if (shown := (status, view.secrets(referee))) != self._shown:
             self._shown = shown

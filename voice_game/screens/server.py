@@ -7,7 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Self
 
-from voice_game.screens import messages, network, table_view
+from voice_game.language.texts import texts
+from voice_game.screens import messages, network
 from voice_game.screens.desk import CheckClue, Desk, Send
 from voice_game.screens.passes import Passes
 from voice_game.screens.room import Room
@@ -56,8 +57,8 @@ class Screens:
     def publish(self, status: Status, secrets: Secrets | None) -> None:
         """Show this state on every screen. It never blocks."""
         # Read on the caller's thread, so that a fault in a user's pack is reported.
-        texts = table_view.texts(status.pack)
-        self._soon(lambda: self._room.show(status, secrets, texts))
+        wording = texts(status.pack) | {"code": status.pack.code}
+        self._soon(lambda: self._room.show(status, secrets, wording))
 
     def settle_spymasters(self, same: bool) -> None:
         """Take a spoken answer to whether the spymasters are the same. No unpairs every key screen."""

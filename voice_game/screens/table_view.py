@@ -1,12 +1,10 @@
 """What every screen is sent. It is built from Status alone, field by field, and holds no reading of a clock."""
 
 import os
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voice_game import paths, settings
-from voice_game.language.pack import Pack, find
+from voice_game import paths
 from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowKey, Team, TimeUp, Touch, Undo
 from voice_game.rules.table import Table
 from voice_game.status import Status
@@ -21,14 +19,6 @@ _OFFERS = {
     "show_key": ShowKey,
 }
 _KINDS = {Pass: "pass", TimeUp: "time_up", Foul: "foul", Decline: "decline"}
-
-
-@cache
-def texts(pack: Pack) -> dict[str, str]:
-    """The pages' wording. A user's pack may leave some or all of it to the default language."""
-    own = pack.read("screens") if (pack.folder / "screens.toml").is_file() else {}
-    wording = {**find(settings.defaults().language).read("screens"), **own, "code": pack.code}
-    return {name: str(text) for name, text in wording.items()}
 
 
 def table_in_play(status: Status) -> Table | None:

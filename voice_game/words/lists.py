@@ -9,6 +9,7 @@ from pathlib import Path
 from voice_game.errors import UserError
 from voice_game.files import read_text
 from voice_game.language.pack import Pack
+from voice_game.language.texts import worded
 from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH
 from voice_game.text import fold, squash
 from voice_game.words.lore import lore
@@ -36,29 +37,28 @@ def read(path: Path, pack: Pack, at_least: int = CARDS) -> WordList:
 def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
     """Return the distinct cards in `text`, in order and in lower case. `source` names it in messages."""
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
-        raise UserError(f"{source} is larger than the limit of {MAX_BYTES / 1e6:g} MB. Use a shorter list.")
+        raise UserError(worded(pack, "words_too_large"))
     if "\0" in text:
-        raise UserError(f"{source} is not UTF-8 text. Save it again as plain text or CSV, with the UTF-8 encoding.")
+        raise UserError(worded(pack, "list_not_text", source=source))
     found = [row for row in rows(text) if row.cells]
     cut = spaced(found)
     headings = {fold(word) for word in lore(pack).get("headings", [])}
     titles, body = _titles_and_body(cut or found, headings)
     # Under a header such as "Word, Remarks", the other columns are not cards.
     remarks = not cut and any(_heads_first_column(row, headings) for row in titles)
-    words, notes = _cards([row._replace(cells=row.cells[:1]) for row in body] if remarks else body)
+    words, notes = _cards([row._replace(cells=row.cells[:1]) for row in body] if remarks else body, pack)
     if remarks:
-        notes.append("Only the first column was read. To play the others too, delete the header.")
+        notes.append(worded(pack, "list_first_column"))
     if titles:
-        notes.insert(0, f"Left out as a title: {_examples(titles)}. To play it, move it down the list.")
+        notes.insert(0, worded(pack, "list_title", examples=_examples(titles, pack)))
     if cut and len(words) != CARDS:
-        notes.append("Spaces were taken to separate the cards. To keep a card of two words whole, use commas.")
+        notes.append(worded(pack, "list_spaces"))
     if len(words) < at_least:
-        count = f"{len(words)} different word{'s' * (len(words) != 1)}"
-        cure = f"Add {at_least - len(words)} more, one a line or separated by commas."
-        raise UserError(" ".join([f"{source} has {count}, and at least {at_least} are needed.", cure, *notes]))
+        counts = {"count": len(words), "least": at_least, "missing": at_least - len(words)}
+        raise UserError(" ".join([worded(pack, "list_too_short", source=source, **counts), *notes]))
     # Nothing tells a title such as "Animals" from a card, so a first line that could be one is always named.
     if words and not titles and len(body) > 1 and (len(body[0].cells) == 1 or len(words) > CARDS):
-        notes.append(f'The first card is "{words[0]}". If its line is a title, delete it.')
+        notes.append(worded(pack, "list_first_card", word=words[0]))
     return WordList(words, notes)
 
 
@@ -114,7 +114,7 @@ def _case(cell: str) -> tuple[bool, bool]:
     return cell.islower(), cell.isupper()
 
 
-def _cards(body: list[Row]) -> tuple[list[str], list[str]]:
+def _cards(body: list[Row], pack: Pack) -> tuple[list[str], list[str]]:
     cards: dict[str, str] = {}
     too_long: list[Row] = []
     unreadable: list[Row] = []
@@ -132,18 +132,19 @@ def _cards(body: list[Row]) -> tuple[list[str], list[str]]:
                 cards[name] = word
                 continue
             left_out.append(Row(row.line, [cell], row.apart))
-    reasons = {
-        f"Left out, as a card has at most {MAX_CARD_LENGTH} letters: {{}}. Shorten it, or add commas.": too_long,
-        "Left out, as it cannot be said: {}. Write it in letters.": unreadable,
-        "Counted once: {}.": repeated,
-    }
-    return list(cards.values()), [note.format(_examples(left_out)) for note, left_out in reasons.items() if left_out]
+    reasons = {"list_too_long": too_long, "list_unreadable": unreadable, "list_repeated": repeated}
+    return list(cards.values()), [
+        worded(pack, reason, examples=_examples(left_out, pack), letters=MAX_CARD_LENGTH)
+        for reason, left_out in reasons.items()
+        if left_out
+    ]
 
 
-def _examples(found: list[Row]) -> str:
+def _examples(found: list[Row], pack: Pack) -> str:
     named = []
     for row in found[:EXAMPLES]:
         text = " ".join(row.cells)
         shown = "".join(letter if letter.isprintable() else "?" for letter in text[:MAX_CARD_LENGTH])
-        named.append(f'"{shown}{"…" * (len(text) > MAX_CARD_LENGTH)}" (line {row.line})')
-    return ", ".join(named) + (f" and {len(found) - EXAMPLES} more" if len(found) > EXAMPLES else "")
+        named.append(worded(pack, "list_example", text=shown + "…" * (len(text) > MAX_CARD_LENGTH), line=row.line))
+    examples, more = ", ".join(named), len(found) - EXAMPLES
+    return worded(pack, "list_more", examples=examples, count=more) if more > 0 else examples
