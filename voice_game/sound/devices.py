@@ -1,22 +1,15 @@
 """Keeping the microphone and the loudspeaker open, whatever happens to them."""
 
-import re
-import sys
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
 from typing import Any, Self
 
 from voice_game.audio import Samples
+from voice_game.sound.portaudio import Line, PortAudio
 from voice_game.sound.streams import Blocks, CardClock, Cushion, Playlist
 
-# Shorter callbacks answer sooner, and cost more of a core.
-CALLBACK_SECONDS = 0.016
 WATCH_SECONDS = 0.25
-# A lost device raises nothing: its callbacks just stop.
-STALLED_SECONDS = 1.5
 SILENT_SECONDS = 5.0
 # Looking for a lost device closes the other one for a moment. A working microphone is disturbed less often,
 # and only in a lull, since a gap could take the "don't" out of a sentence.
@@ -26,25 +19,6 @@ LULL_SECONDS = 2.0
 LULL_LEVEL = 0.02
 # How long to wait for a driver that may never answer.
 PATIENCE_SECONDS = 3.0
-# ALSA's card number changes when a microphone is plugged in again.
-_CARD_NUMBER = re.compile(r" \(hw:\d+,\d+\)$")
-
-
-@dataclass
-class _Line:
-    """An open stream, and when it last called back."""
-
-    stream: Any = None
-    called: float = field(default_factory=time.monotonic)
-
-    @property
-    def alive(self) -> bool:
-        return self.stream is not None and time.monotonic() - self.called < STALLED_SECONDS
-
-    def close(self) -> None:
-        stream, self.stream = self.stream, None
-        if stream is not None:
-            stream.close(ignore_errors=True)
 
 
 class Devices:
@@ -62,13 +36,13 @@ class Devices:
         self._on_audio, self._on_fault = on_audio, on_fault
         self._faults: set[str] = set()
         self._reporting = threading.Lock()
-        self._input, self._output = _Line(), _Line()
+        self._input, self._output = Line(), Line()
         self._playlist: Playlist | None = None
         self._cushion = Cushion()
         self._names: list[str] = []
         self._tried = self._plays_until = self._last_signal = self._last_loud = -float("inf")
         self._ready, self._closing = threading.Event(), threading.Event()
-        # Every PortAudio call is made on this thread: the library is not thread-safe, and Windows ties COM to a thread.
+        # Every PortAudio call is made on this thread.
         self._keeper = threading.Thread(target=self._keep_open, name="devices", daemon=True)
 
     def __enter__(self) -> Self:
@@ -103,17 +77,18 @@ class Devices:
         self._wanted = microphone
 
     def _keep_open(self) -> None:
+        library: PortAudio | None = None
         while not self._closing.is_set():
             if self._should_reopen():
-                self._reopen()
+                library = self._reopen()
                 self._tried = time.monotonic()
                 self._ready.set()
-            elif self._output.alive and not self._playing and self._cushion.adjust(time.monotonic()):
+            elif library and self._output.alive and not self._playing and self._cushion.adjust(time.monotonic()):
                 self._output.close()
-                self._open(sys.modules["sounddevice"], self._open_output)
+                self._open_output(library)
             self._closing.wait(WATCH_SECONDS)
             # Before any reopening, which a stuck driver can block.
-            if "no_portaudio" not in self._faults:
+            if library:
                 self._report_lines()
         self._playlist = None
         self._input.close()
@@ -136,55 +111,27 @@ class Devices:
         just_lost = self._output.stream is not None
         return just_lost or (now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > LULL_SECONDS)
 
-    def _reopen(self) -> None:
+    def _reopen(self) -> PortAudio | None:
         self._opened = self._wanted
         self._input.close()
         self._output.close()
-        stale = "sounddevice" in sys.modules
         try:
-            import sounddevice
+            library = PortAudio()
         except OSError:
             self._report("no_portaudio", True)
-            return
-        # The import also starts PortAudio, whose own error cannot be named until the import has worked.
-        except Exception:
-            sounddevice = None
+            return None
         self._report("no_portaudio", False)
-        if sounddevice:
-            self._open_both(sounddevice, stale)
+        self._names = list(library.microphones())
+        self._open_input(library)
+        self._open_output(library)
         self._report_lines()
+        return library
 
-    def _open_both(self, sounddevice: Any, stale: bool) -> None:
-        if stale:
-            # PortAudio lists the devices only when it starts, and sounddevice has no public way to restart it.
-            for step in (sounddevice._terminate, sounddevice._initialize):
-                with suppress(sounddevice.PortAudioError):
-                    step()
-        self._names = []
-        self._open(sounddevice, self._open_input)
-        self._open(sounddevice, self._open_output)
-
-    def _open(self, sounddevice: Any, open_line: Callable[[Any], None]) -> None:
-        with suppress(sounddevice.PortAudioError, ValueError):
-            open_line(sounddevice)
-
-    def _open_input(self, sounddevice: Any) -> None:
-        # Windows lists each device once for each of its four sound systems.
-        found = {
-            _CARD_NUMBER.sub("", device["name"]): device
-            for device in sounddevice.query_devices()
-            if device["max_input_channels"] and device["hostapi"] == sounddevice.default.hostapi
-        }
-        self._names = list(found)
-        if self._opened is None:
+    def _open_input(self, library: PortAudio) -> None:
+        if self._opened is None or not (device := library.microphone(self._opened)):
             return
-        wanted = self._opened.strip().casefold()
-        matches = [name for name in found if wanted in name.casefold()]
-        if not matches:
-            return
-        device = found[min(matches, key=len)] if wanted else sounddevice.query_devices(kind="input")
         rate = device["default_samplerate"]
-        line, blocks, clock = _Line(), Blocks(rate), CardClock()
+        line, blocks, clock = Line(), Blocks(rate), CardClock()
 
         def take(frames: Samples, count: int, _times: object, status: Any) -> None:
             line.called = now = time.monotonic()
@@ -194,14 +141,15 @@ class Devices:
 
         self._last_signal = time.monotonic()
         self._input = line
-        _start(line, sounddevice.InputStream, device, device["max_input_channels"], "low", take)
+        library.record(line, device, take)
 
-    def _open_output(self, sounddevice: Any) -> None:
-        device = sounddevice.query_devices(kind="output")
+    def _open_output(self, library: PortAudio) -> None:
+        if not (device := library.loudspeaker()):
+            return
         rate = device["default_samplerate"]
         # What was queued while the stream was being reopened is still played.
         playlist = self._playlist if self._playlist and self._playlist.rate == rate else Playlist(rate)
-        line, clock = _Line(), CardClock()
+        line, clock = Line(), CardClock()
 
         def give(frames: Samples, count: int, _times: object, status: Any) -> None:
             line.called = now = time.monotonic()
@@ -211,8 +159,7 @@ class Devices:
             playlist.fill(frames, clock.advance(count / rate, now, status.output_underflow) + latency)
 
         self._output, self._playlist = line, playlist
-        latency = max(self._cushion.seconds, device["default_low_output_latency"])
-        _start(line, sounddevice.OutputStream, device, device["max_output_channels"], latency, give)
+        library.play(line, device, self._cushion.seconds, give)
 
     def _note_level(self, peak: float, now: float) -> None:
         if peak > LULL_LEVEL:
@@ -234,23 +181,3 @@ class Devices:
             if active != (fault in self._faults):
                 self._faults ^= {fault}
                 self._on_fault(fault, active)
-
-
-def _start(line: _Line, kind: Any, device: Any, channels: int, latency: object, callback: Callable[..., None]) -> None:
-    rate = device["default_samplerate"]
-    # Sound servers offer 32 channels or more, and fill them from one or two.
-    line.stream = kind(
-        device=device["index"],
-        samplerate=rate,
-        channels=min(channels, 2),
-        dtype="float32",
-        blocksize=round(rate * CALLBACK_SECONDS),
-        latency=latency,
-        callback=callback,
-    )
-    try:
-        line.stream.start()
-    except Exception:
-        line.close()
-        raise
-    line.called = time.monotonic()
