@@ -15,7 +15,7 @@ import pytest
 from voice_game import models, paths, settings
 from voice_game.errors import UserError
 from voice_game.language.pack import bundled
-from voice_game.models import fetching, shelf
+from voice_game.models import fetching, piper, shelf
 from voice_game.models.hub import HubModel
 from voice_game.models.pins import Pin
 from voice_game.models.zipped import VoskModel
@@ -234,7 +234,7 @@ def test_an_unfinished_download_can_be_removed(site, tmp_path, name):
 def test_a_piper_voice_is_checked_against_the_sum_of_its_revision(site, tmp_path, monkeypatch):
     name = "piper:en_US-john-medium"
     monkeypatch.setattr(catalogue, "has_piper", lambda: True)
-    monkeypatch.setattr(catalogue, "PIPER_REVISION", REVISION)
+    monkeypatch.setattr(piper, "REVISION", REVISION)
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
     model = f"/rhasspy/piper-voices/resolve/{REVISION}/en/en_US/john/medium/en_US-john-medium.onnx"
     site.files |= {model: b"voice" * 99, f"{model}.json": b"1"}

@@ -1,29 +1,24 @@
 """Which voices there are, and which one a name means."""
 
 import importlib.util
-import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from voice_game.errors import UserError
 from voice_game.language.pack import Pack
-from voice_game.models.fetching import fetch
-from voice_game.models.hub import endpoint
-from voice_game.models.pins import Pin
+from voice_game.models import piper
 from voice_game.settings import nearest
 from voice_game.sound.engine import Engine
 from voice_game.text import fold
 
 PIPER = "piper:"
-PIPER_REPOSITORY = "rhasspy/piper-voices"
-PIPER_REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
-GET_PIPER = "Install the piper extra: pip install piper-tts"
+# A bare `pip` would miss the environment that start.py makes.
+GET_PIPER = f'Install the piper extra: "{sys.executable}" -m pip install piper-tts'
 GET_A_VOICE = (
     "On Debian and Ubuntu run: sudo apt install espeak-ng. "
     "On macOS and Windows add a voice in the system's speech settings."
 )
-_PIPER_NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
 @dataclass(frozen=True)
@@ -83,11 +78,10 @@ def piper_model(pack: Pack, name: str) -> Path:
         raise UserError(f'The voice "{name}" needs Piper. {GET_PIPER}')
     if model := piper_model_on_disk(name):
         return model
-    files = _piper_files(name)
-    if not files:
+    if not piper.files(name.removeprefix(PIPER)):
         raise _unknown(name, piper_voices(pack))
     try:
-        return _download(*files)
+        return piper.download(name.removeprefix(PIPER))
     # The client's errors share no base class, and all have the same cures.
     except Exception:
         if name not in piper_voices(pack):
@@ -98,21 +92,6 @@ def piper_model(pack: Pack, name: str) -> Path:
         ) from None
 
 
-def _download(config: str, model: str) -> Path:
-    """Any voice may be named, so the size and SHA-256 are those that the hub gives for the pinned revision."""
-    from filelock import FileLock
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    source: dict[str, Any] = {"revision": PIPER_REVISION, "endpoint": endpoint()}
-    target = Path(hf_hub_download(PIPER_REPOSITORY, config, token=False, **source)).with_suffix("")
-    url = hf_hub_url(PIPER_REPOSITORY, model, **source)
-    published = get_hf_file_metadata(url, token=False)
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            fetch(url, Pin(published.size or 0, published.etag or ""), target)
-    return target
-
-
 def piper_model_on_disk(name: str) -> Path | None:
     """Return the user's own .onnx file or an earlier download, with no use of the network."""
     if name.endswith(".onnx"):
@@ -120,18 +99,7 @@ def piper_model_on_disk(name: str) -> Path | None:
         if not own.is_file():
             raise UserError(f"There is no Piper voice at {own}. Check the path.")
         return own
-    from huggingface_hub import try_to_load_from_cache
-
-    found = [try_to_load_from_cache(PIPER_REPOSITORY, file, revision=PIPER_REVISION) for file in _piper_files(name)]
-    return Path(str(found[-1])) if found and all(isinstance(path, str) for path in found) else None
-
-
-def _piper_files(name: str) -> list[str]:
-    parts = _PIPER_NAME.fullmatch(name.removeprefix(PIPER))
-    if not parts:
-        return []
-    region, language, speaker, quality = parts.groups()
-    return [f"{language}/{region}/{speaker}/{quality}/{parts[0]}.onnx{suffix}" for suffix in (".json", "")]
+    return piper.present(name.removeprefix(PIPER))
 
 
 def _unknown(name: str, valid: list[str], how: str = "was found") -> UserError:
