@@ -18,6 +18,8 @@ from typing import Any, TextIO
 
 # pyttsx3 starts at 200, which is hurried for a noisy room.
 WORDS_A_MINUTE = 180
+# Taken for good when the process ends, so that the folder is not made again after its removal.
+_MAKING_FOLDER = threading.Lock()
 
 
 class SystemEngine:
@@ -43,7 +45,8 @@ class SystemEngine:
         self._engine.setProperty("rate", round(WORDS_A_MINUTE * rate))
 
     def say(self, text: str) -> str:
-        self._folder.mkdir(mode=0o700)
+        with _MAKING_FOLDER:
+            self._folder.mkdir(mode=0o700)
         try:
             file = self._folder / ("speech.aiff" if sys.platform == "darwin" else "speech.wav")
             # Apple's driver finishes the file only if the request waits for its loop; espeak's, only if it does not.
@@ -84,7 +87,10 @@ class PiperEngine:
 def _listen(source: TextIO, requests: "queue.SimpleQueue[str]", folder: Path) -> None:
     for line in source:
         requests.put(line)
-    shutil.rmtree(folder, ignore_errors=True)
+    _MAKING_FOLDER.acquire()
+    # The engine may write its file in the middle of the first try.
+    for _ in range(2):
+        shutil.rmtree(folder, ignore_errors=True)
     os._exit(0)
 
 
