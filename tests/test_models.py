@@ -14,6 +14,7 @@ import pytest
 
 from voice_game import models, paths, settings
 from voice_game.errors import UserError
+from voice_game.hearing.rebuilt import BUILD
 from voice_game.language.pack import bundled
 from voice_game.models import fetching, piper, shelf
 from voice_game.models.hub import HubModel
@@ -325,3 +326,14 @@ def test_a_removed_model_frees_its_space(site, tmp_path, name, capsys):
     run("list", name)
     assert "not downloaded" in capsys.readouterr().out
     assert all(path.stat().st_size < 1000 for path in tmp_path.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("action", ["remove", "download"])
+def test_what_was_rebuilt_from_a_model_goes_when_it_is_removed_or_mended(site, action):
+    folder = models.folder(HUB, "")
+    builds = [write(place, HUB) for place in (folder / BUILD, paths.cache_folder() / f"{BUILD}-{folder.name}")]
+    run("download", HUB)
+    assert all(build.exists() for build in builds)
+    (folder / WEIGHTS[HUB]).write_bytes(b"half")
+    run(action, HUB)
+    assert not any(build.exists() for build in builds)

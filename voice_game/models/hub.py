@@ -5,6 +5,7 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
+from voice_game import paths
 from voice_game.models.fetching import draft_of, fetch, received
 from voice_game.models.pins import Pin, misfits
 
@@ -54,6 +55,7 @@ class HubModel:
         snapshot = self._snapshot(root)
         for file in self.faults(snapshot, thorough=True):
             _discard(snapshot / file)
+            _discard_rebuilt(snapshot)
             url = hf_hub_url(self.repository, file, revision=self.revision, endpoint=endpoint())
             fetch(url, self.pins[file], snapshot / file)
         return snapshot
@@ -64,6 +66,7 @@ class HubModel:
         found = [path for file in self.pins for path in (snapshot / file, draft_of(snapshot / file)) if path.exists()]
         for path in found:
             _discard(path)
+        _discard_rebuilt(snapshot)
         if found and not any(path.is_file() for path in snapshot.parent.rglob("*")):
             shutil.rmtree(snapshot.parent.parent)
         return bool(found)
@@ -80,3 +83,9 @@ def _discard(path: Path) -> None:
     """Hugging Face's client makes each file a link to its content."""
     path.resolve().unlink(missing_ok=True)
     path.unlink(missing_ok=True)
+
+
+def _discard_rebuilt(snapshot: Path) -> None:
+    """What hearing/rebuilt.py made of these files, in this release or an earlier one."""
+    for folder in [*snapshot.glob("rebuilt-*"), *paths.cache_folder().glob(f"rebuilt-*-{snapshot.name}")]:
+        shutil.rmtree(folder, ignore_errors=True)
