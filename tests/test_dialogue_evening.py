@@ -1,9 +1,13 @@
 """Variants, the hourglass, undo, questions to the referee, and one game after another."""
 
+import random
+
 import pytest
 
-from tests.games import KEY, WORDS
-from tests.table import Players
+from tests.games import KEY, WORDS, laid
+from tests.table import Players, language
+from voice_game import settings
+from voice_game.evening import Evening
 from voice_game.rules.key import Deal
 from voice_game.saved import Saved
 
@@ -199,3 +203,11 @@ def test_a_card_that_the_recogniser_cannot_hear_is_given_by_its_place():
     players = Players(recogniser=Deaf())
     assert players.opening[0].startswith("I cannot hear wave by name. Give its place: row one, second card.")
     assert players.opening[0].count("cannot hear") == 3 and "".join(players.status.notices).count("cannot hear") == 5
+
+
+def test_a_resumed_game_keeps_its_rules_and_takes_the_computers_settings_of_today():
+    saves, today = [], {"whisper": "base", "engine": "vosk", "voice": "another", "rate": 2.0, "port": 1}
+    then = settings.defaults().changed({"touch": "word"}, "the test")
+    Evening(language(), then, random.Random(0), saves.append).begin(laid())
+    resumed = settings.defaults().changed(today, "the test").changed(saves[0].rules, "the saved game")
+    assert resumed == then.changed(today, "the test")

@@ -13,9 +13,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games import ASSASSIN, BLUE, KEY, games, laid
-from voice_game.journal import Journal, Saved
+from voice_game.journal import Journal
 from voice_game.rules.moves import Clue, Team
-from voice_game.saved import Damaged, Newer, decode, encode
+from voice_game.saved import Damaged, Newer, Saved, decode, encode
 
 FIXTURE = Path(__file__).parent / "saved" / "format-1.json"
 DEAL = laid()

@@ -12,7 +12,9 @@ from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.setup import SetupDialogue
 from voice_game.dialogue.signals import Play
 from voice_game.evening import Evening
+from voice_game.hearing import engines
 from voice_game.live.recording import Recording
+from voice_game.replay import Player
 from voice_game.rules.moves import UNLIMITED, Clue, Cover, Decline, Foul, Pass, TimeUp, Undo
 from voice_game.scenes import read_scenes
 from voice_game.simulation import Simulation
@@ -47,3 +49,23 @@ def test_a_scenes_typed_lines_make_the_moves_so_far(tmp_path, code, mode, moves)
     again, live = ((table.covered, table.team, table.phase, table.clue, table.guesses_left) for table in tables)
     assert again == live
     assert all(path.stat().st_mode & 0o077 == 0 for path in tmp_path.iterdir())
+
+
+def test_each_recording_is_replayed_with_the_model_that_heard_it(tmp_path, monkeypatch):
+    recording, loaded = Recording(tmp_path), []
+    for size in ("base", "small", "base"):
+        chosen = settings.defaults().changed({"whisper": size}, "the test")
+        evening = Evening(Language.of(chosen), chosen, random.Random(0))
+        evening.begin(laid("teams"))
+        recording.feed(silence(0.1), deaf=False)
+        recording.keep(SimpleNamespace(audio=silence(0.1)), evening, SetupDialogue(evening.language))
+
+    def load(pack, grammar, chosen):
+        loaded.append(chosen.whisper)
+        return SimpleNamespace(allow=lambda _: None, unknown=lambda _: [])
+
+    monkeypatch.setattr(engines, "load", load)
+    player = Player(settings.defaults())
+    for scene in read_scenes(tmp_path / "scenes.jsonl"):
+        player.play(scene, lambda _: None)
+    assert loaded == ["base", "small"]

@@ -19,7 +19,7 @@ from voice_game.words import dealing, lists
 from voice_game.words.deck import deck
 
 # These belong to the laptop and not to a game, so resuming does not bring them back.
-_NOT_RULES = {"engine", "models", "microphone", "voice", "rate", "volume", "port"}
+_NOT_RULES = {"engine", "whisper", "models", "microphone", "voice", "rate", "volume", "port"}
 # Enough for any evening, and it keeps the saved game small.
 MOST_USED = 4000
 

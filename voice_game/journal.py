@@ -12,8 +12,6 @@ from filelock import BaseFileLock, FileLock, Timeout
 from voice_game.files import write_whole
 from voice_game.saved import MAX_BYTES, Damaged, Newer, Saved, decode, encode
 
-__all__ = ["Journal", "Saved"]
-
 # A game with no move yet has a file of its own, so that a deal made by mistake costs nobody their game.
 PLAYED, DEALT = "played", "dealt"
 

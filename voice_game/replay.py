@@ -44,7 +44,7 @@ class Player:
     def __init__(self, base: Settings) -> None:
         self._base = base
         self._language = cache(Language.of)
-        self._recognisers: dict[str, tuple[Recogniser, Language]] = {}
+        self._recognisers: dict[tuple[str, str], tuple[Recogniser, Language]] = {}
 
     def settings(self, scene: Scene) -> Settings:
         named = {"language": scene.language or self._base.language, "mode": scene.deal.mode.value}
@@ -73,12 +73,12 @@ class Player:
             simulation.fall_silent()
 
     def _recogniser(self, settings: Settings) -> Recogniser:
-        language = self._language(settings)
-        recogniser, heard = self._recognisers.get(settings.language) or (None, None)
+        language, kind = self._language(settings), (settings.language, settings.whisper)
+        recogniser, heard = self._recognisers.get(kind) or (None, None)
         recogniser = recogniser or engines.load(language.pack, language.grammar, settings)
         if heard is not language:
             recogniser.allow(language.judge.several_word_clues())
-        self._recognisers[settings.language] = recogniser, language
+        self._recognisers[kind] = recogniser, language
         return recogniser
 
 

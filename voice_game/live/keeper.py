@@ -1,6 +1,7 @@
 """Which game can be gone back to."""
 
-from voice_game.journal import Journal, Saved
+from voice_game.journal import Journal
+from voice_game.saved import Saved
 
 
 class Keeper:

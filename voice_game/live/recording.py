@@ -27,7 +27,8 @@ from voice_game.rules.table import Table
 
 # Enough to learn the room from, and to hold the first half of a phrase with a pause in it.
 LEAD_IN = 4 * RATE
-_HOUSE_RULES = ("touch", "compounds", "names", "acronyms", "substrings")
+# The settings that change what is understood.
+_SETTINGS = ("whisper", "touch", "compounds", "names", "acronyms", "substrings")
 
 
 class Recording:
@@ -61,7 +62,7 @@ class Recording:
         matter = dialogue.matter if isinstance(dialogue, GameDialogue) else None
         # Naming the card raises its question again.
         typed += [evening.deal.words[matter.cards[0]]] if matter and matter.topic is Topic.TOUCH else []
-        rules = {rule: value for rule, value in asdict(evening.settings).items() if rule in _HOUSE_RULES}
+        rules = {rule: value for rule, value in asdict(evening.settings).items() if rule in _SETTINGS}
         scene = {"id": name, "language": evening.settings.language, **evening.deal.to_fields(), "settings": rules}
         sound = io.BytesIO()
         soundfile.write(sound, np.concatenate(self._recent)[-len(fragment.audio) - LEAD_IN :], RATE, format="FLAC")
