@@ -21,6 +21,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 SCRIPTS = VENV / ("Scripts" if os.name == "nt" else "bin")
 PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
+START = "py start.py" if os.name == "nt" else "python3 start.py"
 OLDEST_PYTHON = (3, 11)
 # The newest that onnxruntime has wheels for.
 NEWEST_PYTHON = (3, 13) if sys.platform == "darwin" and os.uname().machine == "x86_64" else (3, 14)
@@ -38,6 +39,7 @@ def main(arguments: list[str]) -> int:
         install_project(testing)
         for name in {stamp.name, "ready-to-play"}:
             (VENV / name).write_text(fingerprint())
+        say(f"Set up. Where a message or the manual says `voice-game`, write `{START}`.")
     if testing:
         os.chdir(ROOT)
         return hand_over([str(PYTHON), "-m", "pytest", *arguments[1:]])

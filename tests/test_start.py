@@ -56,6 +56,7 @@ def test_the_first_start_installs_what_is_missing_and_hands_over_to_the_game(mac
     result = machine.start("--words", "my words.txt")
     assert (result.returncode, result.stdout) == (7, "2 my words.txt ocean, two\n")
     assert "Installing libportaudio2" in result.stderr
+    assert "says `voice-game`, write `python3 start.py`" in result.stderr
     [apt] = machine.calls("^apt-get install")
     assert "libportaudio2" in apt
     assert "espeak-ng" not in apt
