@@ -4,6 +4,8 @@ import os
 import resource
 import signal
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -127,6 +129,14 @@ def test_with_the_models_on_disk_nothing_uses_the_network(host, tmp_path):
     game.prints("Loaded.")
     game.stop()
     assert "Network:" not in game.terminal
+
+
+def test_onnxruntime_starts_no_telemetry(tmp_path, offline):
+    """It reports from native code, which the watch above cannot see. Its first step is to store an identifier."""
+    pytest.importorskip("onnxruntime")
+    bare = {"HOME": str(tmp_path), "https_proxy": offline["HF_ENDPOINT"]}
+    subprocess.run([sys.executable, "-c", "import voice_game.hearing.rebuilt"], env=bare, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_voice_that_dies_is_shown_while_play_goes_on_and_comes_back(host, wires, tmp_path):
