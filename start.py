@@ -25,7 +25,8 @@ START = "py start.py" if os.name == "nt" else "python3 start.py"
 OLDEST_PYTHON = (3, 11)
 # The newest that onnxruntime has wheels for.
 NEWEST_PYTHON = (3, 13) if sys.platform == "darwin" and os.uname().machine == "x86_64" else (3, 14)
-FOR_PLAY = ["libportaudio2", "espeak-ng", "ca-certificates"]
+# The wheels of Vosk for Arm, and of Playwright, link to libatomic without bringing it.
+FOR_PLAY = ["libportaudio2", "espeak-ng", "ca-certificates", "libatomic1"]
 FOR_TESTS = ["chromium", "pulseaudio", "pulseaudio-utils", "libasound2-plugins", "flite"]
 
 

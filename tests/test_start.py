@@ -65,6 +65,13 @@ def test_the_first_start_installs_what_is_missing_and_hands_over_to_the_game(mac
 
 
 @linux
+def test_a_bare_system_gets_the_library_that_some_wheels_lack(machine):
+    machine.tool("dpkg-query", "exit 1")
+    machine.start()
+    assert machine.calls("^apt-get install.* libatomic1")
+
+
+@linux
 def test_a_later_start_runs_only_the_game(machine):
     machine.start()
     assert machine.start("demo").stderr == ""
