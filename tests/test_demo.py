@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from unittest.mock import Mock
 
 import pytest
 from korean import write_pack
@@ -100,3 +101,10 @@ def test_with_a_sound_card_the_game_is_heard(short, soundcard, tmp_path):  # noq
 def test_a_pack_without_a_demo_says_so(tmp_path):
     with pytest.raises(UserError, match="has no demo"):
         demo.run(settings.defaults().changed({"language": str(write_pack(tmp_path / "ko"))}, "the test"))
+
+
+def test_the_demo_uses_this_computers_models_and_the_default_rules(monkeypatch):
+    used = []
+    monkeypatch.setattr(demo, "Demo", lambda language, chosen, stack: used.append(chosen) or Mock())
+    demo.run(settings.defaults().changed({"whisper": "base", "touch": "phrase"}, "the test"))
+    assert used == [settings.defaults().changed({"whisper": "base"}, "the test")]

@@ -13,6 +13,7 @@ from voice_game.audio import RATE, Samples
 from voice_game.dialogue.conversation import Language, Stage, Topic
 from voice_game.dialogue.game import GameDialogue
 from voice_game.errors import UserError
+from voice_game.evening import NOT_RULES
 from voice_game.hearing import engines
 from voice_game.hearing.echo import Echo
 from voice_game.language.pack import Pack
@@ -44,7 +45,7 @@ _SCRIPTED = frozenset({*CLUES, Intent.TOUCH, Intent.POINT, Intent.PASS})
 
 def run(settings: Settings) -> None:
     # The script needs the default rules. The language, the models and the sound are the user's.
-    own = {name: getattr(settings, name) for name in ("language", "engine", "models", "voice", "rate", "volume")}
+    own = {name: getattr(settings, name) for name in ("language", *NOT_RULES)}
     settings = replace(settings_.defaults(), **own)
     language = Language.of(settings)
     path = language.pack.folder / "demo.toml"

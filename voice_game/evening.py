@@ -18,8 +18,8 @@ from voice_game.settings import Settings
 from voice_game.words import dealing, lists
 from voice_game.words.deck import deck
 
-# These belong to the laptop and not to a game, so resuming does not bring them back.
-_NOT_RULES = {"engine", "whisper", "models", "microphone", "voice", "rate", "volume", "port"}
+# These belong to the laptop and not to a game, so resuming does not bring them back, and the demo keeps them.
+NOT_RULES = {"engine", "whisper", "models", "microphone", "voice", "rate", "volume", "port"}
 # Enough for any evening, and it keeps the saved game small.
 MOST_USED = 4000
 
@@ -90,7 +90,7 @@ class Evening:
         assert self.deal
         self.table = table
         if self._save:
-            rules = {name: value for name, value in asdict(self.settings).items() if name not in _NOT_RULES}
+            rules = {name: value for name, value in asdict(self.settings).items() if name not in NOT_RULES}
             try:
                 self._save(Saved(self.deal, table.log, rules, dict(self.tally), tuple(self.used)))
                 self.unsaved = False
