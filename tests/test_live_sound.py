@@ -118,7 +118,7 @@ def test_a_whole_game_is_won_by_voice_over_the_referees_echo_and_its_recording_r
 def test_the_microphone_check_hears_and_the_game_and_the_next_one_start_by_voice(brisk, host, soundcard, wires):
     game = host(card=soundcard)
     page, players = host_wire(game, wires), Players(game, soundcard, wires)
-    players.insist("ocean, two", lambda: "ocean" in sees(page, "table", bool)["heard"].lower())
+    players.insist("ocean, two", lambda: "ocean" in sees(page, "table", bool)["heard"].lower(), voice="rms")
     assert any((json.loads(frame).get("setup") or {}).get("level") for frame in page.frames)
     assert page.state["setup"]["microphones"]
     page.ask("setup", action="try", choices={"mode": "coop"})
