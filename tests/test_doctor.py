@@ -29,7 +29,7 @@ def doctor(tmp_path, soundcard):  # noqa: F811
 
 
 def test_all_is_well_with_sound_and_a_model(doctor, soundcard, tmp_path):  # noqa: F811
-    whisper = models.folder("whisper-base", "")
+    whisper = models.folder("whisper-small", "")
     soundcard.loop_back()
     with soundcard.speaking(silence(30)):
         done, findings = doctor("--engine", "whisper", "--models", str(whisper))
@@ -43,7 +43,7 @@ def test_each_fault_comes_with_its_cure_and_nothing_is_downloaded(doctor, tmp_pa
     done, findings = doctor("--language", "fr", config='voice = "piper:fr_FR-siwis-medium"\nmicrophone = "absent"')
     assert done.returncode == 1
     assert {name for name, finding in findings.items() if finding.startswith("ok")} == {"loudspeaker"}, done.stdout
-    assert "voice-game models download whisper-base" in findings["model"]
+    assert "voice-game models download whisper-small" in findings["model"]
     assert 'Set "microphone"' in findings["microphone"]
     assert "voice-game voices" in findings["voice"] or "pip install piper-tts" in findings["voice"]
     assert not (tmp_path / "hub").exists()

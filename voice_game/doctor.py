@@ -57,7 +57,7 @@ def _models(pack: Pack, settings: Settings) -> Iterator[Finding]:
     for name in names:
         try:
             folder = models.verify(name, settings.models)
-            if name not in engines.MODELS.values():
+            if engines.for_vosk(name):
                 # A Vosk model of the user's own has no checksum, and may be for another language.
                 engines.load(pack, Grammar(pack), settings)
             yield "model", True, f"{name} is whole, in {folder}"

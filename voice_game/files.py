@@ -21,7 +21,7 @@ def read_text(path: Path, limit: int) -> str:
         raise UserError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.") from None
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes | bytearray) -> None:
     """Replace `path` in one step, with a file that only the user can read."""
     path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     handle, draft = tempfile.mkstemp(dir=path.parent, prefix=path.name, suffix=".part")

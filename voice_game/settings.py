@@ -17,6 +17,7 @@ from voice_game.files import read_text, write_whole
 MAX_BYTES = 100_000
 CHOICES = {
     "engine": ("auto", "moonshine", "whisper", "vosk"),
+    "whisper": ("small", "base"),
     "mode": ("teams", "coop", "three"),
     "cards": ("dealt", "real"),
     "touch": ("confirm", "word", "phrase"),
@@ -35,6 +36,7 @@ class Settings:
 
     language: str
     engine: str
+    whisper: str
     models: str
     mode: str
     cards: str

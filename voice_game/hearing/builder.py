@@ -1,23 +1,31 @@
-"""The parts of a transformer, written as ONNX nodes with 8-bit weights."""
+"""The parts of a transformer, written as ONNX nodes with 8-bit products."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-# By Whisper's names. A matrix has one row for each input.
+# By Whisper's names. A matrix has one row for each output.
 Weights = Mapping[str, NDArray[Any]]
 CONTRIB = "com.microsoft"
-# Weights and activations are rounded in blocks, so a hypothesis scores the same whatever it is batched with.
-BLOCK = 32
+# Constants from this many bytes go in a file of their own, which onnxruntime maps and does not copy.
+_LARGE, _ALIGNED = 16_384, 64
+# The largest steps of a row of weights and of activations. One more bit would overflow on processors without VNNI.
+_WEIGHT_STEPS, _STEPS = 63, 127
+# A Hadamard matrix. Turning both sides of a product by it changes nothing, but spreads out the few huge values that
+# would make the rounding coarse for all the rest.
+_SPREAD = reduce(np.kron, [np.array([[1, 1], [1, -1]]) / np.sqrt(2)] * 5).astype(np.float32)
 
 
 class Builder:
-    def __init__(self, name: str, weights: Weights, width: int, heads: int) -> None:
+    def __init__(self, name: str, weights: Weights, heads: int) -> None:
         self.graph = helper.make_graph([], name, [], [])
-        self.weights, self.width, self.head_count = weights, width, heads
+        self.weights, self.width, self.head_count = weights, len(weights["decoder.layer_norm.weight"]), heads
+        self._large = bytearray()
+        self._coarse: dict[str, tuple[str, str, str, str]] = {}
 
     def op(self, kind: str, *inputs: str, name: str = "", domain: str = "", **attributes: Any) -> str:
         name = name or f"node{len(self.graph.node)}"
@@ -25,8 +33,18 @@ class Builder:
         return name
 
     def constant(self, value: Any, kind: type = np.float32) -> str:
-        name = f"constant{len(self.graph.initializer)}"
-        self.graph.initializer.append(numpy_helper.from_array(np.asarray(value, kind), name))
+        name, array = f"constant{len(self.graph.initializer)}", np.asarray(value, kind)
+        if array.nbytes < _LARGE:
+            self.graph.initializer.append(numpy_helper.from_array(array, name))
+            return name
+        element = helper.np_dtype_to_tensor_dtype(array.dtype)
+        tensor = self.graph.initializer.add(
+            name=name, dims=array.shape, data_type=element, data_location=TensorProto.EXTERNAL
+        )
+        place = {"location": f"{self.graph.name}.weights", "offset": len(self._large), "length": array.nbytes}
+        for key, entry in place.items():
+            tensor.external_data.add(key=key, value=str(entry))
+        self._large += array.tobytes() + bytes(-array.nbytes % _ALIGNED)
         return name
 
     def input(self, name: str, kind: int = TensorProto.FLOAT) -> str:
@@ -37,31 +55,39 @@ class Builder:
         self.graph.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
         return self.op("Identity", value, name=name)
 
-    def times(self, x: str, matrix: NDArray[Any], name: str = "") -> str:
-        rows, columns = matrix.shape
-        blocks = matrix.T.reshape(columns, -1, BLOCK)
-        scales = np.abs(blocks).max(axis=2, keepdims=True) / 127 + 1e-12
-        packed = self.constant(np.rint(blocks / scales) + 128, np.uint8)
-        shape = {"K": rows, "N": columns, "bits": 8, "block_size": BLOCK, "accuracy_level": 4}
-        return self.op("MatMulNBits", x, packed, self.constant(scales[..., 0]), name=name, domain=CONTRIB, **shape)
+    def times(self, x: str, matrix: NDArray[Any], *bias: str, name: str = "") -> str:
+        steps, scales = _rounded((matrix.reshape(-1, len(_SPREAD)) @ _SPREAD).reshape(matrix.shape), _WEIGHT_STEPS)
+        coarse, peaks, step, zero = self._coarse[x] = self._coarse.get(x) or self._in_steps(x)
+        parts = coarse, self.constant(steps.T, np.int8), step, self.constant(scales[:, 0]), zero
+        y = self.op("Mul", self.op("MatMulIntegerToFloat", *parts, domain=CONTRIB), peaks, name=name)
+        return self.op("Add", y, *bias) if bias else y
+
+    def _in_steps(self, x: str) -> tuple[str, str, str, str]:
+        """Each row is rounded by itself, so a hypothesis scores the same whatever it is batched with."""
+        blocks = self.op("Reshape", x, self.constant([-1, len(_SPREAD)], np.int64))
+        spread = self.op("Reshape", self.op("MatMul", blocks, self.constant(_SPREAD)), self.op("Shape", x))
+        peaks = self.op("ReduceMax", self.op("Abs", spread), axes=[-1])
+        step, zero = self.constant(1 / _STEPS), self.constant(_STEPS + 1, np.uint8)
+        return self.op("QuantizeLinear", self.op("Div", spread, peaks), step, zero), peaks, step, zero
 
     def linear(self, x: str, layer: str) -> str:
-        y = self.times(x, self.weights[f"{layer}.weight"])
-        return self.op("Add", y, self.constant(self.weights[f"{layer}.bias"])) if f"{layer}.bias" in self.weights else y
+        return self.times(x, self.weights[f"{layer}.weight"], *self.parts(layer, "bias"))
 
     def norm(self, x: str, layer: str) -> str:
-        parts = [self.constant(self.weights[n]) for n in (f"{layer}.weight", f"{layer}.bias") if n in self.weights]
-        return self.op("LayerNormalization", x, *parts)
+        return self.op("LayerNormalization", x, *self.parts(layer, "weight", "bias"))
 
-    def heads(self, x: str) -> str:
-        """[rows, width] to [head, rows, width / heads]"""
-        return self.op(
-            "Transpose",
-            self.op("Reshape", x, self.constant([-1, self.head_count, self.width // self.head_count], np.int64)),
-            perm=[1, 0, 2],
-        )
+    def parts(self, layer: str, *parts: str) -> list[str]:
+        return [self.constant(self.weights[name]) for part in parts if (name := f"{layer}.{part}") in self.weights]
 
-    def attend(self, queries: str, keys: str, values: str, layer: str, mask: str = "") -> str:
+    def heads(self, x: str, layer: str, parts: str) -> list[str]:
+        """Queries, keys or values, as [head, rows, width / heads]."""
+        shape = self.constant([-1, self.head_count, self.width // self.head_count], np.int64)
+        return [
+            self.op("Transpose", self.op("Reshape", self.linear(x, f"{layer}.{part}_proj"), shape), perm=[1, 0, 2])
+            for part in parts
+        ]
+
+    def attend(self, layer: str, queries: str, keys: str, values: str, mask: str = "") -> str:
         scores = self.op(
             "FusedMatMul", queries, keys, domain=CONTRIB, transB=1, alpha=(self.width / self.head_count) ** -0.5
         )
@@ -72,17 +98,19 @@ class Builder:
         return self.linear(rows, f"{layer}.out_proj")
 
     def look_up(self, table: NDArray[Any], rows: str) -> str:
-        scales = np.abs(table).max(axis=1, keepdims=True) / 127 + 1e-12
-        packed = self.op("Gather", self.constant(np.rint(table / scales), np.int8), rows)
-        return self.op(
-            "Mul", self.op("Cast", packed, to=TensorProto.FLOAT), self.op("Gather", self.constant(scales), rows)
-        )
+        steps, scales = _rounded(table, _STEPS)
+        found = self.op("Cast", self.op("Gather", self.constant(steps, np.int8), rows), to=TensorProto.FLOAT)
+        return self.op("Mul", found, self.op("Gather", self.constant(scales), rows))
 
-    def first_rows(self, table: str, like: str) -> str:
-        """As many rows of a position table as there are frames of audio."""
-        frames = self.op("Gather", self.op("Shape", like), self.constant([1], np.int64))
-        return self.op("Slice", table, self.constant([0], np.int64), frames)
-
-    def finished(self, opset: int = 17) -> bytes:
+    def finished(self, opset: int = 17) -> Iterator[tuple[str, bytes | bytearray]]:
+        """The name and content of each file."""
         opsets = [helper.make_opsetid("", opset), helper.make_opsetid(CONTRIB, 1)]
-        return bytes(helper.make_model(self.graph, opset_imports=opsets, ir_version=8).SerializeToString())
+        model = helper.make_model(self.graph, opset_imports=opsets, ir_version=8)
+        yield f"{self.graph.name}.weights", self._large
+        yield f"{self.graph.name}.onnx", model.SerializeToString()
+
+
+def _rounded(rows: NDArray[Any], most: int) -> tuple[NDArray[np.int8], NDArray[Any]]:
+    """Whole steps, and the size of each row's step."""
+    scales = np.abs(rows).max(axis=1, keepdims=True) / most + 1e-12
+    return np.rint(rows / scales).astype(np.int8), scales

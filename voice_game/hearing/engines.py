@@ -10,36 +10,42 @@ from voice_game.errors import UserError
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
-from voice_game.models.shelf import known
+from voice_game.models.hub import HubModel
+from voice_game.models.shelf import known, pinned
 from voice_game.models.zipped import VoskModel
 from voice_game.settings import Settings
 
-MODELS = {"moonshine": "moonshine-base", "whisper": "whisper-base"}
+SCORING = ("moonshine", "whisper")
 _VOSK_NAME = re.compile(r"vosk[-_](?:model[-_])?(?:small[-_])?([a-z]{2,3})(?![a-z])")
 
 
 def chosen(pack: Pack, engine: str) -> list[str]:
     """The engine that will listen, and after it any that gives a second opinion."""
     offered: list[str] = pack.about["engines"]
-    usable = [name for name in offered if name not in MODELS or find_spec("onnxruntime")]
+    usable = [name for name in offered if name not in SCORING or find_spec("onnxruntime")]
     if engine != "auto" and engine not in offered:
         raise UserError(f"The {engine} engine does not know {pack.name}. Use --engine {' or '.join(offered)}.")
     if not usable or engine not in ["auto", *usable]:
         raise UserError("That engine needs onnxruntime, which this computer lacks. Use --engine vosk.")
     first, *rest = usable if engine == "auto" else usable[usable.index(engine) :]
-    return [first, *(name for name in rest if first in MODELS and name in MODELS)]
+    return [first, *(name for name in rest if first in SCORING and name in SCORING)]
 
 
 def model_names(pack: Pack, settings: Settings) -> list[str]:
     """The models that a game with these settings loads."""
     names_a_vosk_model = settings.engine == "auto" and "vosk" in pack.about["engines"] and _named_model(settings)
     engines = chosen(pack, "vosk" if names_a_vosk_model else settings.engine)
-    return [MODELS.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
+    scoring = {"moonshine": "moonshine-base", "whisper": f"whisper-{settings.whisper}"}
+    return [scoring.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
+
+
+def for_vosk(model: str) -> bool:
+    return not isinstance(pinned().get(model), HubModel)
 
 
 def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
     names = model_names(pack, settings)
-    if names[0] not in MODELS.values():
+    if for_vosk(names[0]):
         from voice_game.hearing.kaldi import VoskRecogniser
 
         folder = models.folder(names[0], settings.models)

@@ -90,17 +90,16 @@ class Lexicon:
     def _form(self, word: str, ranks: dict[str, int]) -> float:
         import simplemma
 
-        bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
-        if any(len(base) > 2 and ranks.get(base, math.inf) < 3 * ranks[word] for base in bases):
-            return PLURAL
         if len(word) < 3 and word.isascii():
             return STUB
+        bases = (word.removesuffix(plural) + end for end, plural in self._plurals if word.endswith(plural))
+        plural = any(len(base) > 2 and ranks.get(base, math.inf) < 3 * ranks[word] for base in bases)
         try:
-            known = simplemma.is_known(word, self._code)
+            known, lemma = simplemma.is_known(word, self._code), simplemma.lemmatize(word, self._code).lower()
         except ValueError:
             # It has no dictionary for this language.
-            return 0.0
-        return UNLISTED if not known else INFLECTED if simplemma.lemmatize(word, self._code).lower() != word else 0.0
+            return PLURAL if plural else 0.0
+        return 0.0 if known and lemma == word else PLURAL if plural else INFLECTED if known else UNLISTED
 
     def _kept(self, name: str, make: Callable[[], list[NDArray[Any]]]) -> list[NDArray[Any]]:
         """These take seconds to make and milliseconds to read back."""

@@ -24,7 +24,7 @@ AFTER_TALK = 1.5
 SAME_SENTENCE = 0.55
 # A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
 LEAST_VOICE = 0.06
-A_WORD = 0.2
+A_WORD, A_CLICK = 0.2, 0.14
 SURELY_A_VOICE = 0.4
 LEAST_RISE = 11.0
 # Nor is one that is this far below a player, unless it is this clear of the room.
@@ -68,6 +68,8 @@ class Listener:
         if before and (clue := self._clue_in_two(before, fragment, moment)):
             self._before = None
             return replace(clue, ends=fragment.ends)
+        if _faint(fragment) and seconds <= (A_WORD if fragment.rise < CLEAR else A_CLICK):
+            return Heard(noise=True, ends=fragment.ends)
         heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
         distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
         invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
@@ -129,7 +131,12 @@ class Listener:
         if both_talk or not self._unfinished(before, fragment):
             return None
         whole = self._understood(_joined(before, fragment), moment)
-        if not whole.readings or whole.readings[:1] in (alone.readings[:1], before.heard.readings[:1]):
+        # "A... whale" names the card, but the models may also just skip the "not" of "not... whale".
+        article = (
+            _intent(whole) is Intent.POINT and whole.distinct and len(whole.text.split()) > len(alone.text.split())
+        )
+        known = [before.heard.readings[:1], *([] if article else [alone.readings[:1]])]
+        if not whole.readings or whole.readings[:1] in known:
             return None
         # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
         first = _intent(before.heard)
@@ -184,9 +191,7 @@ def _faint(fragment: Fragment) -> bool:
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
     marks = _intent(heard) is Intent.POINT and faint.voiced > 0 and faint.rise > LEAST_RISE - 1
-    return (
-        marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
-    ) and faint.ends - faint.starts > A_WORD
+    return marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
 
 
 def _joined(before: _Before, fragment: Fragment) -> Samples:

@@ -1,28 +1,21 @@
 """Moonshine and Whisper on onnxruntime, reduced to one question: given this audio and these tokens, what comes next?"""
 
-import os
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from voice_game import paths
 from voice_game.audio import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.files import write_whole
+from voice_game.hearing import rebuilt, window
 
 Tokens = tuple[int, ...]
 # The audio's keys and values for each layer of the decoder.
 Encoded = dict[str, Samples]
-# Raise it when graphs.py changes what it builds.
-BUILD = "rebuilt-2"
-# Whisper was trained on 30 s. It copes with far less, but needs some silence after the speech.
-SHORT_WINDOW, FULL_WINDOW = 4 * RATE, 6 * RATE
-WINDOW_SLACK = RATE
+# Moonshine drops sounds at the very edge of its audio.
+MARGIN = RATE * 15 // 100
 # In tokens.
 LONGEST_CONTEXT = 120
 
@@ -31,7 +24,7 @@ class Network:
     def __init__(self, folder: Path, language: str, afresh: bool = False) -> None:
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.encoder, self.decoder = (_session(file) for file in _rebuilt(folder, afresh))
+            self._encoder, self.decoder, self._silence = rebuilt.load(folder, afresh)
         except Exception as error:
             cure = "Remove it with `voice-game models remove`, and start again to fetch it afresh."
             raise UserError(f"The model in {folder} is damaged ({str(error)[:80]}). {cure}") from None
@@ -52,10 +45,10 @@ class Network:
     def text(self, tokens: Tokens) -> str:
         return str(self.tokenizer.decode(list(tokens))).strip()
 
-    def encode(self, audio: Samples, thorough: bool) -> Encoded:
-        features = _log_mel(audio, FULL_WINDOW if thorough else SHORT_WINDOW) if self.whisper else audio
-        outputs = self.encoder.run(None, {self.encoder.get_inputs()[0].name: features[None]})
-        return dict(zip((output.name for output in self.encoder.get_outputs()), outputs, strict=True))
+    def encode(self, audio: Samples) -> Encoded:
+        features = window.features(audio) if self.whisper else np.pad(audio, MARGIN)
+        names = [output.name for output in self._encoder.get_outputs() if ".audio_" in output.name]
+        return dict(zip(names, self._encoder.run(names, {"features": features[None], **self._silence}), strict=True))
 
     def listen(self, sound: Encoded, context: str) -> "Listening":
         """Whisper takes `context` as what was said before, and so expects its words. Moonshine has no such thing."""
@@ -69,7 +62,7 @@ class Listening:
     def __init__(self, network: Network, prompt: Sequence[int], audio: Encoded) -> None:
         self.network = network
         self._audio = audio
-        self._past = {name.replace("audio", "past"): keys[:, :0] for name, keys in audio.items()}
+        self._past = {name.replace("audio", "past"): keys[:, :0] for name, keys in audio.items() if "mask" not in name}
         self._size = len(prompt)
         causal = np.tri(self._size, dtype=bool)
         first = self._run(prompt, range(self._size), causal, [self._size - 1])
@@ -97,60 +90,3 @@ class Listening:
         *present, scores = self.network.decoder.run(None, {**feed, "mask": mask, **self._audio, **self._past})
         self._past = dict(zip(self._past, present, strict=True))
         return np.asarray(scores)
-
-
-def _rebuilt(folder: Path, afresh: bool) -> list[Path]:
-    """Rebuild the model once, beside the download where that can be written."""
-    elsewhere = f"{BUILD}-{folder.name}"
-    places = [folder / BUILD, paths.cache_folder() / elsewhere]
-    for place in places:
-        if not afresh and (place / "decoder.onnx").exists():
-            return [place / "encoder.onnx", place / "decoder.onnx"]
-    from voice_game.hearing.graphs import rebuild
-
-    parts = dict(zip(["encoder.onnx", "decoder.onnx"], rebuild(folder), strict=True))
-
-    def store(place: Path) -> list[Path]:
-        for name, content in parts.items():
-            write_whole(place / name, content)
-        return [place / name for name in parts]
-
-    for place in places:
-        try:
-            return store(place)
-        except OSError:
-            continue
-    return store(Path(tempfile.mkdtemp(prefix=paths.APP)))
-
-
-def _session(file: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = int(os.environ.get("VOICE_GAME_THREADS", min(2, os.cpu_count() or 1)))
-    # Spinning threads would take the cores from the sound card and the voice.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    options.enable_cpu_mem_arena = False
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(str(file), options, providers=["CPUExecutionProvider"])
-
-
-def _mel_filters() -> Samples:
-    """Whisper's 80 triangles on Slaney's scale: linear to 1 kHz, logarithmic above."""
-    step = np.log(6.4) / 27
-    mels = np.linspace(0, 15 + np.log(8) / step, 82)
-    edges = np.where(mels < 15, mels * 200 / 3, 1000 * np.exp(step * (mels - 15)))
-    bins = np.linspace(0, RATE / 2, 201)
-    triangles = [np.interp(bins, edges[n : n + 3], [0, 2 / (edges[n + 2] - edges[n]), 0]) for n in range(80)]
-    return np.array(triangles, np.float32)
-
-
-_MEL = _mel_filters()
-
-
-def _log_mel(audio: Samples, window: int) -> Samples:
-    length = max(window, len(audio) + WINDOW_SLACK) // 320 * 320
-    padded = np.pad(np.pad(audio, (0, length - len(audio))), 200, mode="reflect")
-    frames = np.lib.stride_tricks.sliding_window_view(padded, 400)[:-1:160]
-    power = np.abs(np.fft.rfft(frames * np.hanning(401)[:-1].astype(np.float32))) ** 2
-    # einsum, because waking the BLAS threads costs more than the sum.
-    levels = np.log10(np.maximum(np.einsum("mf,tf->mt", _MEL, power), 1e-10))
-    return np.asarray((np.maximum(levels, levels.max() - 8) + 4) / 4, np.float32)

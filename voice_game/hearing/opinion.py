@@ -72,7 +72,7 @@ class Opinion:
 
     def consider(self, texts: dict[Meaning, str]) -> None:
         new = {meaning: text for meaning, text in texts.items() if meaning not in self.scores}
-        beams = [Beam(self.network, self.routes.sentence(words_of(text)), 2, patient=True) for text in new.values()]
+        beams = [Beam(self.network, self.routes.sentence(words_of(text)), 2) for text in new.values()]
         search(self.listening, beams, self.transcript)
         self.texts |= new
         for meaning, beam in zip(new, beams, strict=True):

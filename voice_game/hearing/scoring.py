@@ -14,18 +14,20 @@ from voice_game.hearing.opinion import Meaning, Opinion
 from voice_game.hearing.routes import Routes
 from voice_game.hearing.vad import BLOCK
 from voice_game.hearing.weighing import Candidate
+from voice_game.hearing.window import LEVEL
 from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import Heard, Intent, Moment, Phrase
 from voice_game.text import fold
 from voice_game.words.sounds import Sounds
 
-LEVEL = 0.06
 # In nats, for a card named with an article or in the plural.
 EMBELLISHED = -1.0
 # For a filler before a clue, which is as often the start of the clue's word.
 PADDED = -2.5
 # Seconds of audio that can hold little but one word, or one with its article.
 ONE_WORD, WITH_ARTICLE = 1.5, 2.1
+# The seconds of audio that hold a usual move, and the score of a transcript that is little more than a guess.
+A_PHRASE, LOST = 2.8, -3.0
 WHISPER_ALONE = 0.6
 # dB between the speech and the room around it: at the first it is clear, at the second nearly lost.
 CLEAR, MURKY = 21.0, 15.0
@@ -64,22 +66,29 @@ class ScoringRecogniser:
 
     def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
         meaning_of = cache(partial(self._meaning, moment=moment))
-        context = self._grammar.context(moment.cards) if moment.fitting & {Intent.TOUCH, Intent.COVER} else ""
+        context = self._grammar.context(moment)
         asked = [(routes, context) for routes in self._routes]
         if context and len(asked) == 1 and asked[0][0].network.whisper:
             # Told the cards, Whisper hears them better, and also in a cough. Untold, it is its own second opinion.
             asked.append((self._routes[0], ""))
-        encoded = cache(lambda network: network.encode(audio, thorough=not hurried))
+        encoded = cache(lambda network: network.encode(audio))
         opinions: list[Opinion] = []
         for routes, told in asked:
             opinions.append(Opinion(routes, routes.network.listen(encoded(routes.network), told), len(audio) / RATE))
             opinions[-1].form(moment, hurried, meaning_of)
             candidates, transcript = self._candidates(opinions, moment, hurried), opinions[0].text
-            lone = len(audio) < ONE_WORD * RATE and Intent.POINT in moment.fitting
-            hard = lone and not self._grammar.invented(transcript)
-            if hurried or not weighing.needs_second_opinion(candidates, moment, hard):
+            if hurried or not weighing.needs_second_opinion(candidates, moment, self._hard(opinions[0], audio, moment)):
                 break
         return transcript, candidates
+
+    def _hard(self, first: Opinion, audio: Samples, moment: Moment) -> bool:
+        """Whether the first opinion may have lost a move altogether: a lone word, or a phrase heard poorly."""
+        if len(audio) > A_PHRASE * RATE:
+            return False
+        invented, lone = self._grammar.invented(first.text), len(audio) < ONE_WORD * RATE or " " not in first.text
+        if invented and first.network.whisper:
+            return False
+        return (lone and Intent.POINT in moment.fitting) or (first.transcript.score < LOST and not invented)
 
     def _meaning(self, text: str, moment: Moment) -> Meaning:
         if phrase := self._grammar.parse(text, moment):
@@ -101,24 +110,20 @@ class ScoringRecogniser:
             texts |= {text: text for text in self._grammar.challenges(move.intent, moment.cards[move.cards[0]])}
         for opinion in opinions:
             opinion.consider(texts)
-        candidates = []
+        candidates, alone = [], self._networks[0].whisper
         for meaning, text in texts.items():
             scores = tuple(opinion.scores[meaning] for opinion in opinions)
+            candidate = partial(Candidate, text=text, scores=scores, alone=alone)
             if isinstance(meaning, Phrase):
                 names = [moment.cards[card] for card in meaning.cards if moment.cards]
                 padded = (
                     meaning.words and self._grammar.filler(words_of(text)[0]) and words_of(text)[0] not in meaning.words
                 )
                 plain = all(f" {fold(name)} " in f" {fold(text)} " for name in names)
-                candidates.append(
-                    Candidate(
-                        meaning, text, scores, self._prior(meaning) + EMBELLISHED * (not plain) + PADDED * bool(padded)
-                    )
-                )
+                prior = self._prior(meaning) + EMBELLISHED * (not plain) + PADDED * bool(padded)
+                candidates.append(candidate(meaning, prior=prior))
             else:
-                candidates.append(
-                    Candidate(None, text, scores, hedged=self._grammar.doubts(text), stock=self._grammar.stock(text))
-                )
+                candidates.append(candidate(None, hedged=self._grammar.doubts(text), stock=self._grammar.stock(text)))
         return candidates
 
     def _prior(self, phrase: Phrase) -> float:

@@ -13,8 +13,8 @@ from voice_game.hearing.networks import Listening, Network, Tokens
 
 # A hypothesis this far (in nats) behind the best finished one in its beam cannot matter.
 HOPELESS = 10.0
-# Nor can one this far behind the unrestricted transcript.
-TALK = 17.0
+# Nor can one this far behind the unrestricted transcript. Whisper is right more often, and dearer to ask.
+TALK, TALK_FOR_WHISPER = 17.0, 12.0
 VARIANTS = 2
 # In tokens. Spelling could otherwise go on for ever.
 LONGEST = 64
@@ -94,17 +94,16 @@ class _Hypothesis(NamedTuple):
 
 
 class Beam:
-    def __init__(self, network: Network, start: Junction, width: int, patient: bool = False) -> None:
-        """A patient beam goes on however far behind the transcript it is."""
+    def __init__(self, network: Network, start: Junction, width: int) -> None:
         self.live = [_Hypothesis((), 0.0, [_Place(start, 0.0)])]
         # The log-probability of each finished sequence.
         self.found: dict[Tokens, float] = {}
-        self._width, self._patient, self._end = width, patient, network.end
+        self._width, self._end = width, network.end
         self._marks = [token for mark in MARKS if (token := network.tokenizer.token_to_id(mark)) is not None]
         self._best, self._text = -np.inf, network.text
 
     def advance(self, following: Sequence[Samples], floor: float) -> None:
-        floor = max(self._best - HOPELESS, -np.inf if self._patient else floor)
+        floor = max(self._best - HOPELESS, floor)
         ranks: dict[Tokens, float] = {}
         grown: dict[Tokens, _Hypothesis] = {}
 
@@ -174,10 +173,11 @@ class Transcript:
 
 def search(listening: Listening, beams: Sequence[Beam], transcript: Transcript) -> None:
     """Run the beams and the transcript to their ends, with one call of the decoder for each step of them all."""
+    behind = TALK_FOR_WHISPER if listening.network.whisper else TALK
     while (live := [h.tokens for beam in beams for h in beam.live]) or not transcript.done:
         following = listening.following(live if transcript.done else [*live, transcript.tokens])
         if not transcript.done:
             transcript.advance(following[-1])
         for beam in beams:
             own, following = following[: len(beam.live)], following[len(beam.live) :]
-            beam.advance(own, transcript.score - TALK)
+            beam.advance(own, transcript.score - behind)

@@ -17,6 +17,8 @@ from voice_game.hearing.vad import BLOCK, BLOCK_SECONDS, Vad
 LULL = 2
 END = 9
 LEAD = 10
+# Speech that stands less than this many dB above the room loses its soft sounds in it, and so has longer gaps.
+DROWNED, DROWNED_END = 23.0, 14
 # No phrase lasts longer, so no more of a monologue is kept.
 KEPT = 190
 ROOM_MEMORY = 160
@@ -84,7 +86,7 @@ class Segmenter:
         self._room = np.ones(len(_BANDS) - 1)
         self._count = self._quiet = self._exchange = 0
         self._starts: float | None = None
-        self.last_speech = 0.0
+        self.last_speech = self._peak = 0.0
 
     @property
     def open(self) -> bool:
@@ -109,15 +111,15 @@ class Segmenter:
         if self._starts is None:
             if not any(voice >= v and rise >= r for v, r in starting):
                 return None
-            self._starts, self._quiet = self._first_sound(), 0
+            self._starts, self._quiet, self._peak = self._first_sound(), 0, rise
             return Onset()
-        self._quiet = 0 if speech else self._quiet + 1
+        self._quiet, self._peak = (0, max(self._peak, rise)) if speech else (self._quiet + 1, self._peak)
         if self._quiet == LULL:
             return Lull(self._fragment(self._starts))
-        if self._quiet == END:
+        if self._quiet == (END if self._peak >= DROWNED else DROWNED_END):
             fragment, self._starts = self._fragment(self._starts), None
             # What follows may use this silence as its lead-in, but not the speech before it.
-            self._blocks = deque(list(self._blocks)[-END + 2 :], maxlen=KEPT)
+            self._blocks = deque(list(self._blocks)[-self._quiet + 2 :], maxlen=KEPT)
             return End(fragment)
         return None
 

@@ -14,8 +14,8 @@ from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment, P
 from voice_game.text import fold
 
 IMPOSSIBLE = -60.0
-# The first model's share of a score.
-FIRST = 0.6
+# The first opinion's share of a score: Moonshine's, or where Whisper listens alone, that of Whisper told the cards.
+FIRST, FIRST_ALONE = 0.35, 0.6
 # Either model now and then dismisses the truth altogether, so it can only pull a score down by so much.
 DISSENT = 8.0
 
@@ -103,11 +103,13 @@ class Candidate:
     hedged: bool = False
     # It is small talk that ends like a clue: "me too".
     stock: bool = False
+    # Whisper gave every opinion.
+    alone: bool = False
 
     @property
     def score(self) -> float:
-        least = max(self.scores) - DISSENT
-        return FIRST * max(self.scores[0], least) + (1 - FIRST) * max(self.scores[-1], least)
+        least, first = max(self.scores) - DISSENT, FIRST_ALONE if self.alone else FIRST
+        return first * max(self.scores[0], least) + (1 - first) * max(self.scores[-1], least)
 
 
 def prior(intent: Intent, moment: Moment) -> float:

@@ -51,6 +51,7 @@ class Grammar:
         self._hedges = self._doubts + tuple(f" {fold(hedge)}" for hedge in data["hedges"])
         self._challenges: dict[str, list[str]] = data["challenges"]
         self._context: str = data["context"]
+        self._clue_context: str = data.get("clue_context", "")
         self._invented = {"", *map(fold, data["invented"])}
         self.small_words = set(data["small_words"].split())
         self._cards_too = set(data["small_cards"].split())
@@ -88,8 +89,11 @@ class Grammar:
     def doubts(self, talk: str) -> bool:
         return any(f"{doubt} " in f" {fold(talk)} " for doubt in self._doubts)
 
-    def context(self, cards: Sequence[str]) -> str:
-        return self._context.format(cards=", ".join(cards).lower())
+    def context(self, moment: Moment) -> str:
+        """What Whisper is told came before."""
+        if moment.fitting & {Intent.TOUCH, Intent.COVER}:
+            return self._context.format(cards=", ".join(moment.cards).lower())
+        return self._clue_context if Intent.CLUE in moment.fitting else ""
 
     def challenges(self, intent: Intent, card: str) -> list[str]:
         return [template.format(card=card.lower()) for template in self._challenges[intent]]

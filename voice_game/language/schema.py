@@ -49,6 +49,7 @@ def _grammar(data: Data, model: Data) -> Iterator[Fault]:
         for text in data["challenges"][intent]:
             yield from _filled(f"challenges.{intent}", text, {"card"}, {"card"})
     yield from _filled("context", data["context"], {"cards"}, {"cards"})
+    yield from _misshapen(data.get("clue_context", ""), data["context"], "clue_context")
     for intent, examples in model["intents"].items():
         allowed = [_slots_of(pattern) for example in examples for pattern in patterns(example, model["rules"])]
         for n, template in enumerate(data["intents"][intent]):
