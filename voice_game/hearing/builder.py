@@ -33,7 +33,8 @@ class Builder:
         return name
 
     def constant(self, value: Any, kind: type = np.float32) -> str:
-        name, array = f"constant{len(self.graph.initializer)}", np.asarray(value, kind)
+        name = f"constant{len(self.graph.initializer)}"
+        array: NDArray[Any] = np.asarray(value, kind)
         if array.nbytes < _LARGE:
             self.graph.initializer.append(numpy_helper.from_array(array, name))
             return name

@@ -111,7 +111,7 @@ class Listener:
 
     def _clue_in_two(self, before: _Before, fragment: Fragment, moment: Moment) -> Heard | None:
         """A word, a long pause and a number. The models hear those better apart than spliced together."""
-        lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and len(words_of(before.heard.text)) < 3
+        lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and _length(before.heard) < 3
         plain = not (before.heard.readings or before.after_talk) and fragment.rise >= LEAST_RISE
         if not (Intent.CLUE in moment.fitting and lone and plain):
             return None
@@ -127,16 +127,14 @@ class Listener:
     def _continued(self, before: _Before, fragment: Fragment, alone: Heard, moment: Moment) -> Heard | None:
         """The two as one phrase, if that says more than the second does alone."""
         # Two stretches of talk do not make a phrase.
-        both_talk = not alone.readings and not before.heard.readings and len(words_of(alone.text)) > 2
-        if both_talk or not self._unfinished(before, fragment):
+        both_talk = not alone.readings and not before.heard.readings and _length(alone) > 2
+        only_a_filler = alone.readings and self._grammar.filler(before.heard.text)
+        if both_talk or only_a_filler or not self._unfinished(before, fragment):
             return None
         whole = self._understood(_joined(before, fragment), moment)
-        # "A... whale" names the card, but the models may also just skip the "not" of "not... whale".
-        article = (
-            _intent(whole) is Intent.POINT and whole.distinct and len(whole.text.split()) > len(alone.text.split())
-        )
-        known = [before.heard.readings[:1], *([] if article else [alone.readings[:1]])]
-        if not whole.readings or whole.readings[:1] in known:
+        # "A... whale" and "touch whale... please" are whole, but the models may also just skip a part.
+        same = [part for part in (before.heard, alone) if part.readings[:1] == whole.readings[:1]]
+        if not whole.readings or not all(whole.distinct and _length(whole) > _length(part) for part in same):
             return None
         # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
         first = _intent(before.heard)
@@ -172,7 +170,7 @@ class Listener:
         if words and not any(self._move(" ".join(words[n:]), moment) for n in range(2, len(words))):
             return None
         heard = self._understood(fragment.audio[at:], moment)
-        talk = " ".join(words[: -len(words_of(heard.text))])
+        talk = " ".join(words[: -_length(heard)])
         return heard if heard.sure and self._move(heard.text, moment) and not self._grammar.hedged(talk) else None
 
     def _move(self, text: str, moment: Moment) -> bool:
@@ -184,13 +182,19 @@ def _intent(heard: Heard) -> Intent | None:
     return heard.readings[0].intent if heard.readings else None
 
 
+def _length(heard: Heard) -> int:
+    return len(words_of(heard.text))
+
+
 def _faint(fragment: Fragment) -> bool:
     return fragment.voiced < LEAST_VOICE or fragment.rise < LEAST_RISE
 
 
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
-    marks = _intent(heard) is Intent.POINT and faint.voiced > 0 and faint.rise > LEAST_RISE - 1
+    marks = _intent(heard) is Intent.POINT and (
+        faint.rise > LEAST_RISE - 1 if faint.voiced else heard.sure and faint.rise > CLEAR
+    )
     return marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
 
 

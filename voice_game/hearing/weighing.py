@@ -78,6 +78,9 @@ STOCK, DOUBT = 1.0, 1.0
 LONE_CARD, LEAD, HANDICAPPED = -7.3, 0.3, 5.0
 # Told the cards, Whisper finds one in any murmur, so the first model can rule a lone word out.
 VETO = -13.0
+# It finds "touch" and "yeah" there too. A costly move needs this much from the first opinion to be heard at all, and
+# from every opinion to be acted on.
+SECONDED, AGREED = -15.0, -11.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
@@ -107,6 +110,11 @@ class Candidate:
     alone: bool = False
 
     @property
+    def costly(self) -> bool:
+        """Whether it can lead to a reveal or the end of a turn."""
+        return self.phrase is not None and self.phrase.intent in _COSTLY
+
+    @property
     def score(self) -> float:
         least, first = max(self.scores) - DISSENT, FIRST_ALONE if self.alone else FIRST
         return first * max(self.scores[0], least) + (1 - first) * max(self.scores[-1], least)
@@ -120,8 +128,8 @@ def needs_second_opinion(candidates: Sequence[Candidate], moment: Moment, short:
     ranked = _ranked(candidates, moment)
     if not ranked or _margin(ranked[0][0], candidates) < PLAINLY_TALK:
         return short
-    (best, phrase), *rest = ranked
-    if phrase.intent in _COSTLY:
+    (best, _), *rest = ranked
+    if best.costly:
         return True
     lead = _rank(best, moment) - max((_rank(other, moment) for other, _ in rest), default=IMPOSSIBLE)
     return best.score < -1.5 or min(lead, _margin(best, candidates)) < BEYOND_DOUBT
@@ -174,6 +182,8 @@ def _bar(phrase: Phrase, moment: Moment) -> Bar:
 
 def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar) -> bool:
     score, margin = candidate.score, _margin(candidate, candidates)
+    if candidate.costly and min(candidate.scores) < AGREED:
+        return False
     if candidate.phrase and candidate.phrase.cards:
         # If "touch" alone explains the sound better, the card is a guess.
         cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
@@ -201,15 +211,24 @@ def _clears(candidate: Candidate, candidates: Sequence[Candidate], moment: Momen
     assert candidate.phrase
     intent, bar = candidate.phrase.intent, _bar(candidate.phrase, moment)
     talk = [other for other in candidates if not other.phrase]
+    if (candidate.costly or intent is Intent.TOUCH_WHAT) and candidate.scores[0] < _seconded(intent):
+        return False
     if intent in (*TOUCHES, Intent.PASS) and any(t.hedged and t.score > candidate.score for t in talk):
         return False
     if intent is not Intent.TOUCH_WHAT and any(_goes_on(candidate, t) and t.score > candidate.score for t in talk):
         return False
     if intent is Intent.CLUE and any(t.stock and t.score > candidate.score - STOCK for t in talk):
         return False
+    if intent is Intent.CLUE and any(_leads_up(candidate, t) and t.score > candidate.score + STOCK for t in talk):
+        return False
     if intent is Intent.TOUCH_WHAT and any(_one_word_more(candidate, other) for other in talk):
         bar = UNCLEAR_CARD if intent in moment.fitting else bar
     return candidate.score >= bar.score and _margin(candidate, candidates) >= bar.heard
+
+
+def _seconded(intent: Intent) -> float:
+    """One word has fewer tokens to lose on than a sentence."""
+    return AGREED if intent in (Intent.YES, Intent.TOUCH_WHAT) else SECONDED
 
 
 def _margin(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
@@ -240,6 +259,12 @@ def _run_together(words: list[str]) -> str:
 def _goes_on(candidate: Candidate, talk: Candidate) -> bool:
     """The models rate a sentence cut short far too well: "touch shark", for "touch shark and we lose"."""
     return fold(talk.text).startswith(f"{fold(candidate.text)} ")
+
+
+def _leads_up(clue: Candidate, talk: Candidate) -> bool:
+    """The end of a sentence can pass for a clue: "trying, two", for "I'm trying to"."""
+    assert clue.phrase
+    return " ".join(fold(talk.text).split()[:-1]).endswith(f" {fold(clue.phrase.word)}")
 
 
 def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:
