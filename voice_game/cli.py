@@ -121,5 +121,5 @@ def _run(arguments: argparse.Namespace) -> int:
             names = arguments.names
             if arguments.action == "download" and not names:
                 names = engines.model_names(pack.find(chosen.language), chosen)
-            models.run(arguments.action, names, chosen)
+            engines.prepare(models.run(arguments.action, names, chosen), chosen)
     return 0

@@ -55,10 +55,10 @@ class Ear:
             self._jobs.append(_Job(fragment, True, self._submit(lambda: listener.hear(fragment, now))))
             if self._keep:
                 self._keep(fragment)
-        elif isinstance(cue, Lull) and not any(job.final for job in self._jobs):
-            for job in self._jobs:
-                job.result.cancel()
-            self._jobs = deque([_Job(fragment, False, self._submit(lambda: listener.glimpse(fragment, now)))])
+        elif isinstance(cue, Lull):
+            while self._jobs and not self._jobs[-1].final:
+                self._jobs.pop().result.cancel()
+            self._jobs.append(_Job(fragment, False, self._submit(lambda: listener.glimpse(fragment, now))))
         return None
 
     def interrupt(self) -> None:

@@ -10,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 
 # By Whisper's names. A matrix has one row for each output.
 Weights = Mapping[str, NDArray[Any]]
-CONTRIB = "com.microsoft"
+CONTRIB, OPSET = "com.microsoft", 17
 # Constants from this many bytes go in a file of their own, which onnxruntime maps and does not copy.
 _LARGE, _ALIGNED = 16_384, 64
 # The largest steps of a row of weights and of activations. One more bit would overflow on processors without VNNI.
@@ -57,9 +57,10 @@ class Builder:
         return self.op("Identity", value, name=name)
 
     def times(self, x: str, matrix: NDArray[Any], *bias: str, name: str = "") -> str:
-        steps, scales = _rounded((matrix.reshape(-1, len(_SPREAD)) @ _SPREAD).reshape(matrix.shape), _WEIGHT_STEPS)
+        spread = (matrix.reshape(-1, len(_SPREAD)) @ _SPREAD).reshape(matrix.shape)
+        scales = np.abs(spread).max(axis=1) / _WEIGHT_STEPS + 1e-12
         coarse, peaks, step, zero = self._coarse[x] = self._coarse.get(x) or self._in_steps(x)
-        parts = coarse, self.constant(steps.T, np.int8), step, self.constant(scales[:, 0]), zero
+        parts = coarse, self.constant(np.rint(spread.T / scales), np.int8), step, self.constant(scales), zero
         y = self.op("Mul", self.op("MatMulIntegerToFloat", *parts, domain=CONTRIB), peaks, name=name)
         return self.op("Add", y, *bias) if bias else y
 
@@ -98,20 +99,18 @@ class Builder:
         )
         return self.linear(rows, f"{layer}.out_proj")
 
-    def look_up(self, table: NDArray[Any], rows: str) -> str:
-        steps, scales = _rounded(table, _STEPS)
-        found = self.op("Cast", self.op("Gather", self.constant(steps, np.int8), rows), to=TensorProto.FLOAT)
-        return self.op("Mul", found, self.op("Gather", self.constant(scales), rows))
-
-    def finished(self, opset: int = 17) -> Iterator[tuple[str, bytes | bytearray]]:
+    def finished(self, opset: int = OPSET) -> Iterator[tuple[str, bytes | bytearray]]:
         """The name and content of each file."""
-        opsets = [helper.make_opsetid("", opset), helper.make_opsetid(CONTRIB, 1)]
-        model = helper.make_model(self.graph, opset_imports=opsets, ir_version=8)
         yield f"{self.graph.name}.weights", self._large
-        yield f"{self.graph.name}.onnx", model.SerializeToString()
+        yield f"{self.graph.name}.onnx", self._model(opset)
 
+    def exposing(self, part: str) -> bytes:
+        """The finished graph with other outputs: the values that have `part` in their names."""
+        del self.graph.output[:]
+        names = (node.output[0] for node in self.graph.node if part in node.output[0])
+        self.graph.output.extend(helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in names)
+        return self._model(OPSET)
 
-def _rounded(rows: NDArray[Any], most: int) -> tuple[NDArray[np.int8], NDArray[Any]]:
-    """Whole steps, and the size of each row's step."""
-    scales = np.abs(rows).max(axis=1, keepdims=True) / most + 1e-12
-    return np.rint(rows / scales).astype(np.int8), scales
+    def _model(self, opset: int) -> bytes:
+        opsets = [helper.make_opsetid("", opset), helper.make_opsetid(CONTRIB, 1)]
+        return bytes(helper.make_model(self.graph, opset_imports=opsets, ir_version=8).SerializeToString())

@@ -43,6 +43,14 @@ def for_vosk(model: str) -> bool:
     return not isinstance(pinned().get(model), HubModel)
 
 
+def prepare(names: list[str], settings: Settings) -> None:
+    """Rebuild downloaded models now, so that the first game starts at once."""
+    for name in (name for name in names if not for_vosk(name) and find_spec("onnxruntime")):
+        from voice_game.hearing import rebuilt
+
+        rebuilt.prepare(models.folder(name, settings.models))
+
+
 def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
     names = model_names(pack, settings)
     if for_vosk(names[0]):

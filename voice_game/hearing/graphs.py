@@ -15,14 +15,15 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from voice_game.hearing import published
-from voice_game.hearing.builder import CONTRIB, Builder
+from voice_game.hearing.builder import CONTRIB, OPSET, Builder
 
 POSITIONS = 256
+EMBEDDING = "decoder.embed_tokens.weight"
 Config = dict[str, Any]
 
 
 def rebuild(folder: Path) -> Iterator[tuple[str, bytes | bytearray]]:
-    """The name and content of each file of the encoder and the decoder."""
+    """The name and content of each file: the encoder, the decoder, and a row of half floats for each token."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     whisper = config["model_type"] == "whisper"
     weights = published.WhisperWeights(folder) if whisper else published.moonshine_decoder(folder)
@@ -30,16 +31,19 @@ def rebuild(folder: Path) -> Iterator[tuple[str, bytes | bytearray]]:
     heads = config["decoder_attention_heads" if whisper else "decoder_num_attention_heads"]
     layers = [f"decoder.layers.{n}" for n in range(depth)]
     g = Builder("encoder", weights, heads)
-    sound, opset = (_whisper_encoder(g, config), 17) if whisper else _moonshine_encoder(g, folder)
+    sound, opset = (_whisper_encoder(g, config), OPSET) if whisper else _moonshine_encoder(g, folder)
     for layer in layers:
         memory = g.heads(sound, f"{layer}.encoder_attn", "kv")
         memory = _with_silence(g, layer, *memory) if whisper else memory
         for part, value in zip(("k", "v", "mask"), memory, strict=False):
             g.output(value, f"{layer}.audio_{part}")
     yield from g.finished(opset)
+    if whisper:
+        yield "priming.onnx", g.exposing(".own_")
     g = Builder("decoder", weights, heads)
     _decoder(g, layers, config)
     yield from g.finished()
+    yield "embedding", weights[EMBEDDING].astype(np.float16).tobytes()
 
 
 def _moonshine_encoder(g: Builder, folder: Path) -> tuple[str, int]:
@@ -74,7 +78,7 @@ def _whisper_encoder(g: Builder, config: Config) -> str:
 def _with_silence(g: Builder, layer: str, keys: str, values: str) -> list[str]:
     """Keys, values and mask: those of the standing silence (see window.py), then the audio's own."""
     joined = [
-        g.op("Concat", g.input(f"{layer}.silence_{part}"), g.output(own, f"{layer}.own_{part}"), axis=1)
+        g.op("Concat", g.input(f"{layer}.silence_{part}"), g.op("Identity", own, name=f"{layer}.own_{part}"), axis=1)
         for part, own in (("k", keys), ("v", values))
     ]
     after = g.op("Concat", g.constant([0] * 5, np.int64), g.op("Shape", keys, start=1, end=2), axis=0)
@@ -82,10 +86,9 @@ def _with_silence(g: Builder, layer: str, keys: str, values: str) -> list[str]:
 
 
 def _decoder(g: Builder, layers: list[str], config: Config) -> None:
-    tokens, positions = g.input("tokens", TensorProto.INT64), g.input("positions", TensorProto.INT64)
+    x, positions = g.input("embedded", TensorProto.FLOAT16), g.input("positions", TensorProto.INT64)
     mask, scored = g.input("mask"), g.input("scored", TensorProto.INT64)
-    embedding = g.weights["decoder.embed_tokens.weight"]
-    x = g.look_up(embedding, tokens)
+    x = g.op("Cast", x, to=TensorProto.FLOAT)
     moonshine = config["model_type"] == "moonshine"
     if moonshine:
         cos, sin, partner = _rotation(g.width // g.head_count, config)
@@ -110,7 +113,8 @@ def _decoder(g: Builder, layers: list[str], config: Config) -> None:
         audio = [g.input(f"{layer}.audio_{part}") for part in (("k", "v") if moonshine else ("k", "v", "mask"))]
         x = g.op("Add", x, g.attend(f"{layer}.encoder_attn", q, *audio))
         x = _feed_forward(g, x, layer, gated=moonshine)
-    g.output(g.op("LogSoftmax", g.times(g.norm(g.op("Gather", x, scored), "decoder.layer_norm"), embedding)), "next")
+    last = g.norm(g.op("Gather", x, scored), "decoder.layer_norm")
+    g.output(g.op("LogSoftmax", g.times(last, g.weights[EMBEDDING])), "next")
 
 
 def _feed_forward(g: Builder, x: str, layer: str, gated: bool) -> str:

@@ -10,6 +10,8 @@ from voice_game.hearing.segmenter import Fragment
 from voice_game.language.grammar import Grammar, words_of
 from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment, Phrase
 
+# Speech with more pauses than this is talk that runs on.
+MOST_PAUSES = 4
 # All in seconds. No phrase lasts longer than this.
 LONGEST_PHRASE = 5.4
 LONGEST_GLIMPSE = 2.6
@@ -54,7 +56,7 @@ class Listener:
     def glimpse(self, fragment: Fragment, moment: Moment) -> Heard:
         """A hurried first impression, which leaves no trace. Talk that runs on gets none, since it pauses so often."""
         before, seconds = self._recent(fragment), fragment.ends - fragment.starts
-        if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > 2 or _faint(fragment):
+        if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > MOST_PAUSES or _faint(fragment):
             return Heard()
         audio = fragment.audio
         if before and seconds < LONE_WORD and self._unfinished(before, fragment):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,8 @@ from tokenizers import Tokenizer
 
 from voice_game.audio import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.hearing import rebuilt, window
+from voice_game.hearing import window
+from voice_game.hearing.rebuilt import Rebuilt
 
 Tokens = tuple[int, ...]
 # The audio's keys and values for each layer of the decoder.
@@ -18,13 +20,15 @@ Encoded = dict[str, Samples]
 MARGIN = RATE * 15 // 100
 # In tokens.
 LONGEST_CONTEXT = 120
+# The scores of tokens less likely than this, in nats, are not kept: they would take tens of megabytes.
+FORGOTTEN = -16.0
 
 
 class Network:
     def __init__(self, folder: Path, language: str, afresh: bool = False) -> None:
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self._encoder, self.decoder, self._silence = rebuilt.load(folder, afresh)
+            self.model = Rebuilt(folder, afresh)
         except Exception as error:
             cure = "Remove it with `voice-game models remove`, and start again to fetch it afresh."
             raise UserError(f"The model in {folder} is damaged ({str(error)[:80]}). {cure}") from None
@@ -47,13 +51,27 @@ class Network:
 
     def encode(self, audio: Samples) -> Encoded:
         features = window.features(audio) if self.whisper else np.pad(audio, MARGIN)
-        names = [output.name for output in self._encoder.get_outputs() if ".audio_" in output.name]
-        return dict(zip(names, self._encoder.run(names, {"features": features[None], **self._silence}), strict=True))
+        encoder, feed = self.model.encoder, {"features": features[None], **self.model.silence}
+        names = [output.name for output in encoder.get_outputs()]
+        return dict(zip(names, encoder.run(names, feed), strict=True))
 
     def listen(self, sound: Encoded, context: str) -> "Listening":
         """Whisper takes `context` as what was said before, and so expects its words. Moonshine has no such thing."""
         earlier = [*self._earlier, *self.tokens([context])[0][-LONGEST_CONTEXT:]] if self.whisper and context else []
         return Listening(self, [*earlier, *self.prompt], sound)
+
+
+class _Node(NamedTuple):
+    """A sequence: the cache rows that it may look at, and the tokens that could follow it."""
+
+    rows: list[int]
+    likely: NDArray[np.uint16]
+    scores: Samples
+
+    @classmethod
+    def of(cls, rows: list[int], scores: Samples) -> "_Node":
+        likely = np.flatnonzero(scores > FORGOTTEN)
+        return cls(rows, likely.astype(np.uint16), scores[likely])
 
 
 class Listening:
@@ -66,27 +84,34 @@ class Listening:
         self._size = len(prompt)
         causal = np.tri(self._size, dtype=bool)
         first = self._run(prompt, range(self._size), causal, [self._size - 1])
-        # For each sequence: the cache rows that it may look at, and the log-probability of each next token.
-        self._tree: dict[Tokens, tuple[list[int], Samples]] = {(): (list(range(self._size)), first[0])}
+        self._tree: dict[Tokens, _Node] = {(): _Node.of(list(range(self._size)), first[0])}
+        self._vocabulary = first.shape[1]
 
     def following(self, sequences: Sequence[Tokens]) -> list[Samples]:
-        """Each sequence must be one token longer than one asked for before."""
+        """The log-probability of each next token. Each sequence must be one token longer than one asked for before."""
+        fresh: dict[Tokens, Samples] = {}
         if new := [tokens for tokens in dict.fromkeys(sequences) if tokens not in self._tree]:
-            rows = [[*self._tree[tokens[:-1]][0], self._size + n] for n, tokens in enumerate(new)]
+            rows = [[*self._tree[tokens[:-1]].rows, self._size + n] for n, tokens in enumerate(new)]
             self._size += len(new)
             visible = np.zeros((len(new), self._size), bool)
             for n, row in enumerate(rows):
                 visible[n, row] = True
             scores = self._run([tokens[-1] for tokens in new], [len(row) - 1 for row in rows], visible, range(len(new)))
-            self._tree.update(zip(new, zip(rows, scores, strict=True), strict=True))
-        return [self._tree[tokens][1] for tokens in sequences]
+            self._tree.update(zip(new, map(_Node.of, rows, scores), strict=True))
+            fresh.update(zip(new, scores, strict=True))
+        return [fresh[tokens] if tokens in fresh else self._recalled(self._tree[tokens]) for tokens in sequences]
+
+    def _recalled(self, node: _Node) -> Samples:
+        scores = np.full(self._vocabulary, 2 * FORGOTTEN, np.float32)
+        scores[node.likely] = node.scores
+        return scores
 
     def _run(
         self, tokens: Sequence[int], positions: Sequence[int], visible: NDArray[np.bool_], scored: Sequence[int]
     ) -> Samples:
-        lists = {"tokens": tokens, "positions": positions, "scored": scored}
-        feed = {name: np.array(values, np.int64) for name, values in lists.items()}
-        mask = np.where(visible, 0, -1e9).astype(np.float32)
-        *present, scores = self.network.decoder.run(None, {**feed, "mask": mask, **self._audio, **self._past})
+        model, mask = self.network.model, np.where(visible, 0, -1e9).astype(np.float32)
+        places = {"positions": np.array(positions, np.int64), "scored": np.array(scored, np.int64)}
+        feed = {"embedded": model.embedded(tokens), "mask": mask, **places, **self._audio, **self._past}
+        *present, scores = model.decoder.run(None, feed)
         self._past = dict(zip(self._past, present, strict=True))
         return np.asarray(scores)

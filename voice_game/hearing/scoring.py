@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 
 from voice_game.audio import RATE, Samples
-from voice_game.hearing import weighing
+from voice_game.hearing import memory, weighing
 from voice_game.hearing.lexicon import Lexicon
 from voice_game.hearing.networks import Network
 from voice_game.hearing.opinion import Meaning, Opinion
@@ -40,6 +40,7 @@ class ScoringRecogniser:
         self._networks, self._grammar, self._lexicon = networks, grammar, lexicon
         self._sounds = Sounds(lexicon.pack)
         self.allow(())
+        memory.give_back()
 
     def allow(self, several_words: Sequence[str]) -> None:
         self._several = {name.lower() for name in several_words}
@@ -51,6 +52,8 @@ class ScoringRecogniser:
     def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
         audio = (audio - audio.mean()) * np.float32(LEVEL / (audio.std() + 1e-9))
         transcript, candidates = self._evidence(audio, moment, hurried)
+        if not hurried:
+            memory.give_back()
         heard = weighing.decide(transcript, candidates, moment, self._handicap(audio))
         best = max(candidates, key=lambda candidate: candidate.score, default=None)
         texts = [transcript, *([best.text] if best else [])]

@@ -9,8 +9,8 @@ from voice_game.models import shelf
 from voice_game.settings import Settings, nearest
 
 
-def run(action: Literal["list", "download", "remove"], names: Sequence[str], settings: Settings) -> None:
-    """Without names, list every model."""
+def run(action: Literal["list", "download", "remove"], names: Sequence[str], settings: Settings) -> list[str]:
+    """Without names, list every model. Return those that were downloaded."""
     models = shelf.known(settings.models)
     chosen = [_named(name, models, settings) for name in names]
     if action == "list":
@@ -24,6 +24,7 @@ def run(action: Literal["list", "download", "remove"], names: Sequence[str], set
     else:
         for model in chosen:
             _remove(model, settings.models)
+    return [model.name for model in chosen if action == "download"]
 
 
 def _named(name: str, models: dict[str, shelf.Model], settings: Settings) -> shelf.Model:
