@@ -47,7 +47,7 @@ def hear(monkeypatch):
         monkeypatch.setattr(kaldi, "Model", lambda folder: hear.model)
         recogniser = kaldi.VoskRecogniser(None, find(language), Grammar(find(language)))
         recogniser.allow(allowed)
-        return recogniser.understand(np.ones(100, np.float32), moment, hurried=False)
+        return recogniser.understand(np.ones(100, np.float32), moment)
 
     return hear
 

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass, replace
+from functools import partial
 
 from voice_game.audio import Samples
 from voice_game.dialogue.signals import Glimpse, Input, Objection, Voices
@@ -58,7 +59,8 @@ class Ear:
         elif isinstance(cue, Lull):
             while self._jobs and not self._jobs[-1].final:
                 self._jobs.pop().result.cancel()
-            self._jobs.append(_Job(fragment, False, self._submit(lambda: listener.glimpse(fragment, now))))
+            wanted = partial(self._last_said, fragment)
+            self._jobs.append(_Job(fragment, False, self._submit(lambda: listener.glimpse(fragment, now, wanted))))
         return None
 
     def interrupt(self) -> None:
@@ -78,5 +80,8 @@ class Ear:
                 yield replace(Heard(ends=job.fragment.ends) if failed else job.result.result(), more=more)
                 if failed:
                     yield Fault("too_slow" if late else "hearing_failed")
-            elif not failed and self._segmenter.last_speech <= job.fragment.ends:
+            elif not failed and self._last_said(job.fragment):
                 yield Glimpse(job.result.result())
+
+    def _last_said(self, fragment: Fragment) -> bool:
+        return self._segmenter.last_speech <= fragment.ends

@@ -5,7 +5,7 @@ the referee acts where the two agree, asks where they are near, and takes the re
 """
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -53,10 +53,11 @@ class VoskRecogniser:
     def unknown(self, cards: Sequence[str]) -> list[str]:
         return [card for card in cards if not self._model.written(self._grammar.spellings(card)[0])]
 
-    def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
+    def glimpse(self, audio: Samples, moment: Moment, wanted: Callable[[], bool]) -> Heard:
         # The guided decode alone would tick at talk, and both would only hold up the real answer.
-        if hurried:
-            return Heard()
+        return Heard()
+
+    def understand(self, audio: Samples, moment: Moment) -> Heard:
         free = self._free.decode(audio)
         text = free[0].text
         if not text or any(word in UNKNOWN for word in text.split()):

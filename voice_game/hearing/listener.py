@@ -1,5 +1,6 @@
 """Understand a fragment of speech in the light of the ones just before it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -22,6 +23,8 @@ LONGEST_PAUSE = 2.5
 LONGEST_BEGINNING = 2.2
 # A move this soon after talk may be part of it, and becomes a question.
 AFTER_TALK = 1.5
+# So does a clue with no pause in it, for this long.
+TALKATIVE = 5.0
 # A card's name this soon after talk is the end of that sentence.
 SAME_SENTENCE = 0.55
 # A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
@@ -52,8 +55,10 @@ class Listener:
         self._before: _Before | None = None
         # How far above the room the last phrase stood.
         self._player = 0.0
+        # When the table last said a sentence that was no phrase.
+        self._talked = -TALKATIVE
 
-    def glimpse(self, fragment: Fragment, moment: Moment) -> Heard:
+    def glimpse(self, fragment: Fragment, moment: Moment, wanted: Callable[[], bool]) -> Heard:
         """A hurried first impression, which leaves no trace. Talk that runs on gets none, since it pauses so often."""
         before, seconds = self._recent(fragment), fragment.ends - fragment.starts
         if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > MOST_PAUSES or _faint(fragment):
@@ -63,7 +68,7 @@ class Listener:
             audio = _joined(before, fragment)
         elif before and self._was_talk(before, fragment):
             return Heard()
-        return replace(self.recogniser.understand(audio, moment, hurried=True), ends=fragment.ends)
+        return replace(self.recogniser.glimpse(audio, moment, wanted), ends=fragment.ends)
 
     def hear(self, fragment: Fragment, moment: Moment) -> Heard:
         before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
@@ -72,7 +77,7 @@ class Listener:
             return replace(clue, ends=fragment.ends)
         if _faint(fragment) and seconds <= (A_WORD if fragment.rise < CLEAR else A_CLICK):
             return Heard(noise=True, ends=fragment.ends)
-        heard = self._understood(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
+        heard = self.recogniser.understand(audio, moment) if seconds <= LONGEST_PHRASE else Heard("…")
         distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
         invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
         if invented or (_faint(fragment) and not _believable(heard, fragment)) or (distant and not heard.readings):
@@ -84,8 +89,13 @@ class Listener:
             audio, seconds = _joined(before, fragment), seconds + before.seconds
         elif before and self._was_talk(before, fragment):
             heard, after_talk = self._unless_part_of_talk(heard, before, fragment), True
+        elif _intent(heard) is Intent.CLUE and not fragment.pauses and fragment.starts - self._talked < TALKATIVE:
+            # Talk can be a clue word for word, but it seldom pauses before the number as a spymaster does.
+            heard = replace(heard, sure=False)
         if not heard.readings and (ending := self._ending(fragment, heard, moment)):
             heard, after_talk = ending, True
+        if not heard.readings and not heard.garbled and (_length(heard) > 2 or seconds > LONGEST_PHRASE):
+            self._talked = fragment.ends
         # To call something off is always safe.
         if after_talk and heard.readings and heard.readings[0].intent is not Intent.NO:
             heard = replace(heard, sure=False)
@@ -93,9 +103,6 @@ class Listener:
         self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk, fragment.rise)
         self._player = fragment.rise if heard.readings else self._player
         return heard
-
-    def _understood(self, audio: Samples, moment: Moment) -> Heard:
-        return self.recogniser.understand(audio, moment, hurried=False)
 
     def _recent(self, fragment: Fragment) -> _Before | None:
         before = self._before
@@ -117,10 +124,13 @@ class Listener:
         plain = not (before.heard.readings or before.after_talk) and fragment.rise >= LEAST_RISE
         if not (Intent.CLUE in moment.fitting and lone and plain):
             return None
-        number = self._understood(fragment.audio, Moment((), frozenset({Intent.NUMBER})))
+        number = self.recogniser.understand(fragment.audio, Moment((), frozenset({Intent.NUMBER})))
         if not number.readings or (_faint(fragment) and not number.distinct):
             return None
-        word, count = self._understood(before.audio, Moment((), frozenset({Intent.CARDS}))), number.readings[0].number
+        word, count = (
+            self.recogniser.understand(before.audio, Moment((), frozenset({Intent.CARDS}))),
+            number.readings[0].number,
+        )
         if not word.readings or len(word.readings[0].words) > 1 or self._grammar.everyday(word.readings[0].word, count):
             return None
         clues = (Phrase(Intent.CLUE, words=one.words, number=count) for one in word.readings if len(one.words) == 1)
@@ -133,7 +143,7 @@ class Listener:
         only_a_filler = alone.readings and self._grammar.filler(before.heard.text)
         if both_talk or only_a_filler or not self._unfinished(before, fragment):
             return None
-        whole = self._understood(_joined(before, fragment), moment)
+        whole = self.recogniser.understand(_joined(before, fragment), moment)
         # "A... whale" and "touch whale... please" are whole, but the models may also just skip a part.
         same = [part for part in (before.heard, alone) if part.readings[:1] == whole.readings[:1]]
         if not whole.readings or not all(whole.distinct and _length(whole) > _length(part) for part in same):
@@ -171,7 +181,7 @@ class Listener:
         words = words_of(whole.text)
         if words and not any(self._move(" ".join(words[n:]), moment) for n in range(2, len(words))):
             return None
-        heard = self._understood(fragment.audio[at:], moment)
+        heard = self.recogniser.understand(fragment.audio[at:], moment)
         talk = " ".join(words[: -_length(heard)])
         return heard if heard.sure and self._move(heard.text, moment) and not self._grammar.hedged(talk) else None
 

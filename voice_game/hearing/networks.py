@@ -1,6 +1,6 @@
 """Moonshine and Whisper on onnxruntime, reduced to one question: given this audio and these tokens, what comes next?"""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,12 +16,18 @@ from voice_game.hearing.rebuilt import Rebuilt
 Tokens = tuple[int, ...]
 # The audio's keys and values for each layer of the decoder.
 Encoded = dict[str, Samples]
+# For a glimpse: whether its answer is still wanted.
+Hurry = Callable[[], bool] | None
 # Moonshine drops sounds at the very edge of its audio.
 MARGIN = RATE * 15 // 100
 # In tokens.
 LONGEST_CONTEXT = 120
 # The scores of tokens less likely than this, in nats, are not kept: they would take tens of megabytes.
 FORGOTTEN = -16.0
+
+
+class Unwanted(Exception):
+    """The player has gone on speaking."""
 
 
 class Network:
@@ -55,10 +61,10 @@ class Network:
         names = [output.name for output in encoder.get_outputs()]
         return dict(zip(names, encoder.run(names, feed), strict=True))
 
-    def listen(self, sound: Encoded, context: str) -> "Listening":
+    def listen(self, sound: Encoded, context: str, hurry: Hurry) -> "Listening":
         """Whisper takes `context` as what was said before, and so expects its words. Moonshine has no such thing."""
         earlier = [*self._earlier, *self.tokens([context])[0][-LONGEST_CONTEXT:]] if self.whisper and context else []
-        return Listening(self, [*earlier, *self.prompt], sound)
+        return Listening(self, [*earlier, *self.prompt], sound, hurry)
 
 
 class _Node(NamedTuple):
@@ -77,9 +83,9 @@ class _Node(NamedTuple):
 class Listening:
     """One utterance, and the tree of every token sequence tried on it so far."""
 
-    def __init__(self, network: Network, prompt: Sequence[int], audio: Encoded) -> None:
+    def __init__(self, network: Network, prompt: Sequence[int], audio: Encoded, hurry: Hurry) -> None:
         self.network = network
-        self._audio = audio
+        self._audio, self._hurry = audio, hurry
         self._past = {name.replace("audio", "past"): keys[:, :0] for name, keys in audio.items() if "mask" not in name}
         self._size = len(prompt)
         causal = np.tri(self._size, dtype=bool)
@@ -109,6 +115,8 @@ class Listening:
     def _run(
         self, tokens: Sequence[int], positions: Sequence[int], visible: NDArray[np.bool_], scored: Sequence[int]
     ) -> Samples:
+        if self._hurry and not self._hurry():
+            raise Unwanted
         model, mask = self.network.model, np.where(visible, 0, -1e9).astype(np.float32)
         places = {"positions": np.array(positions, np.int64), "scored": np.array(scored, np.int64)}
         feed = {"embedded": model.embedded(tokens), "mask": mask, **places, **self._audio, **self._past}

@@ -48,9 +48,10 @@ class Opinion:
         groups = [(intents & moment.fitting, width) for intents, width in widths.items()]
         groups.append((moment.asked & {Intent.SPELL}, WIDTH))
         groups.append((moment.intents.difference(*(intents for intents, _ in groups)), NARROW))
-        beams = [
-            Beam(self.network, self.routes.phrases(group, moment.cards), width) for group, width in groups if group
-        ]
+        # Each row of Whisper's takes twice as long as Moonshine's, and a glimpse has no time for that.
+        share = 2 if hurried and self.network.whisper else 1
+        routes = ((self.routes.phrases(group, moment.cards), width // share) for group, width in groups if group)
+        beams = [Beam(self.network, start, width) for start, width in routes]
         if Intent.CLUE in moment.fitting and not hurried:
             beams.append(Beam(self.network, self.routes.small_talk(), NARROW))
         search(self.listening, beams, self.transcript)

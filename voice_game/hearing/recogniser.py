@@ -1,6 +1,6 @@
 """What every engine offers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from voice_game.audio import Samples
@@ -8,8 +8,10 @@ from voice_game.language.phrases import Heard, Moment
 
 
 class Recogniser(Protocol):
-    def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
-        """A hurried answer only decides the tick, and skips whatever is slow."""
+    def understand(self, audio: Samples, moment: Moment) -> Heard: ...
+
+    def glimpse(self, audio: Samples, moment: Moment, wanted: Callable[[], bool]) -> Heard:
+        """A hurried answer, which only decides the tick. It may give up as soon as it is no longer wanted."""
 
     def unknown(self, cards: Sequence[str]) -> list[str]:
         """The cards that this engine cannot hear by name."""

@@ -1,6 +1,6 @@
 """The recogniser for Moonshine and Whisper: ask how likely each phrase is, and not only for a transcript."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -9,7 +9,7 @@ import numpy as np
 from voice_game.audio import RATE, Samples
 from voice_game.hearing import memory, weighing
 from voice_game.hearing.lexicon import Lexicon
-from voice_game.hearing.networks import Network
+from voice_game.hearing.networks import Hurry, Network, Unwanted
 from voice_game.hearing.opinion import Meaning, Opinion
 from voice_game.hearing.routes import Routes
 from voice_game.hearing.vad import BLOCK
@@ -49,11 +49,20 @@ class ScoringRecogniser:
     def unknown(self, cards: Sequence[str]) -> list[str]:
         return []
 
-    def understand(self, audio: Samples, moment: Moment, hurried: bool) -> Heard:
+    def understand(self, audio: Samples, moment: Moment) -> Heard:
+        heard = self._heard(audio, moment, hurry=None)
+        memory.give_back()
+        return heard
+
+    def glimpse(self, audio: Samples, moment: Moment, wanted: Callable[[], bool]) -> Heard:
+        try:
+            return self._heard(audio, moment, hurry=wanted)
+        except Unwanted:
+            return Heard()
+
+    def _heard(self, audio: Samples, moment: Moment, hurry: Hurry) -> Heard:
         audio = (audio - audio.mean()) * np.float32(LEVEL / (audio.std() + 1e-9))
-        transcript, candidates = self._evidence(audio, moment, hurried)
-        if not hurried:
-            memory.give_back()
+        transcript, candidates = self._evidence(audio, moment, hurry)
         heard = weighing.decide(transcript, candidates, moment, self._handicap(audio))
         best = max(candidates, key=lambda candidate: candidate.score, default=None)
         texts = [transcript, *([best.text] if best else [])]
@@ -67,8 +76,8 @@ class ScoringRecogniser:
             return max(WHISPER_ALONE, _murk(audio))
         return _murk(audio) if len(audio) < ONE_WORD * RATE else 0.0
 
-    def _evidence(self, audio: Samples, moment: Moment, hurried: bool) -> tuple[str, list[Candidate]]:
-        meaning_of = cache(partial(self._meaning, moment=moment))
+    def _evidence(self, audio: Samples, moment: Moment, hurry: Hurry) -> tuple[str, list[Candidate]]:
+        hurried, meaning_of = hurry is not None, cache(partial(self._meaning, moment=moment))
         context = self._grammar.context(moment)
         asked = [(routes, context) for routes in self._routes]
         if context and len(asked) == 1 and asked[0][0].network.whisper:
@@ -77,7 +86,8 @@ class ScoringRecogniser:
         encoded = cache(lambda network: network.encode(audio))
         opinions: list[Opinion] = []
         for routes, told in asked:
-            opinions.append(Opinion(routes, routes.network.listen(encoded(routes.network), told), len(audio) / RATE))
+            listening = routes.network.listen(encoded(routes.network), told, hurry)
+            opinions.append(Opinion(routes, listening, len(audio) / RATE))
             opinions[-1].form(moment, hurried, meaning_of)
             candidates, transcript = self._candidates(opinions, moment, hurried), opinions[0].text
             if hurried or not weighing.needs_second_opinion(candidates, moment, self._hard(opinions[0], audio, moment)):
