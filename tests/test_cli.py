@@ -110,6 +110,6 @@ def test_replay_ends_quietly_when_its_reader_has_had_enough(tmp_path):
 )
 def test_models_download_with_no_name_asks_for_what_a_game_would_load(flags, expected, monkeypatch):
     asked = []
-    monkeypatch.setattr(models, "run", lambda action, names, _: asked.append((action, names)))
+    monkeypatch.setattr(models, "run", lambda action, names, _: asked.append((action, names)) or [])
     monkeypatch.setattr(sys, "argv", ["voice-game", "models", "download", *flags])
     assert (cli.main(), asked) == (0, [("download", expected)])

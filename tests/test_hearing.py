@@ -13,6 +13,7 @@ from tests.table import Players, language
 from voice_game import settings
 from voice_game.audio import RATE
 from voice_game.hearing import engines
+from voice_game.hearing.lexicon import Lexicon
 from voice_game.hearing.vad import BLOCK
 from voice_game.language.phrases import Heard
 
@@ -97,7 +98,9 @@ def test_talk_while_guessing_is_left_alone(line):
     assert hear(guessing(), line).events == []
 
 
-@pytest.mark.parametrize("line", ["me too", "which one", "nice one", "I only need two", "piano", SENTENCE])
+@pytest.mark.parametrize(
+    "line", ["me too", "which one", "nice one", "I only need two", "I'm hoping to", "piano", SENTENCE]
+)
 def test_talk_is_no_clue(line):
     assert hear(table(), line).events == []
 
@@ -119,6 +122,31 @@ def test_a_clue_right_after_someone_elses_sentence_becomes_a_question():
     players = hear(table(), say(SENTENCE, "slt"), 0.6, "ocean, two")
     assert (players.said, players.clues) == (["Ocean, two?"], [])
     assert hear(players, "yes").clues == [("ocean", 2)]
+
+
+def test_a_clue_in_the_middle_of_talk_needs_a_pause_or_a_yes():
+    players = hear(table(), say(SENTENCE, "slt"), 3, "animal nine")
+    assert (players.said, players.clues) == (["Animal, nine?"], [])
+    assert hear(table(), say(SENTENCE, "slt"), 3, "animal", 0.25, "nine").clues == [("animal", 9)]
+
+
+def test_please_after_a_pause_does_not_call_a_touch_off():
+    assert hear(guessing(), "touch piano", 0.4, "please").revealed == ["piano"]
+
+
+def test_okay_before_a_pause_does_not_turn_a_touch_into_a_question():
+    assert hear(guessing(), "okay", 0.5, "we pick piano").revealed == ["piano"]
+
+
+def test_a_word_that_only_looks_like_a_plural_is_a_likely_clue():
+    lexicon = Lexicon(language("en").pack)
+    assert lexicon.prior("news", False) > lexicon.prior("cats", False) + 3
+
+
+def test_whisper_base_hears_a_touch():
+    chosen = settings.defaults().changed({"whisper": "base", "engine": "whisper"}, "the test")
+    small_computer = engines.load(language("en").pack, language("en").grammar, chosen)
+    assert hear(Players("ocean, three", recogniser=small_computer), "touch piano").revealed == ["piano"]
 
 
 @pytest.mark.parametrize("gap", [0.4, 1.2])

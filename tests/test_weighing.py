@@ -1,0 +1,26 @@
+"""Decisions on scores that the models give only now and then."""
+
+import pytest
+
+from tests.games import WORDS
+from voice_game.hearing.weighing import Candidate, decide
+from voice_game.language.phrases import Intent, Moment, Phrase
+
+GUESSING = Moment(tuple(WORDS), frozenset({Intent.TOUCH, Intent.PASS, Intent.YES}), asked=frozenset({Intent.YES}))
+MOVES = [
+    (Phrase(Intent.TOUCH, cards=(0,)), f"touch {WORDS[0]}"),
+    (Phrase(Intent.PASS), "we pass"),
+    (Phrase(Intent.YES), "yeah"),
+]
+
+
+def weighed(phrase, text, scores):
+    return decide("", [Candidate(phrase, text, scores), Candidate(None, "murmur", (-9.0, -9.0))], GUESSING, 0)
+
+
+@pytest.mark.parametrize(("phrase", "text"), MOVES)
+def test_a_costly_move_needs_both_opinions(phrase, text):
+    assert weighed(phrase, text, (-3.0, -0.1)).sure
+    assert not weighed(phrase, text, (-12.0, -0.1)).sure
+    assert not weighed(phrase, text, (-0.1, -12.0)).sure
+    assert weighed(phrase, text, (-20.0, -0.1)).readings == ()
