@@ -20,6 +20,7 @@ from voice_game.hearing.networks import Network
 from voice_game.hearing.search import Vocabulary
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
+from voice_game.text import fold
 from voice_game.words.deck import deck
 
 SIZE = 60_000
@@ -81,11 +82,20 @@ class Lexicon:
         known = self._code in wordfreq.available_languages()
         bins = wordfreq.read_cBpack(wordfreq.available_languages()[self._code]) if known else []
         common = [word for words in bins for word in words if _WORD.fullmatch(word)][:SIZE]
-        ranks = {word: rank for rank, word in enumerate(common)}
+        ranks = {word: rank for rank, word in enumerate(self._well_spelled(common))}
         priors = [
             -RARITY * math.log(max(rank, COMMON) / COMMON) + self._form(word, ranks) for word, rank in ranks.items()
         ]
         return [np.frombuffer(" ".join(ranks).encode(), np.uint8), np.array(priors, np.float32)]
+
+    def _well_spelled(self, common: list[str]) -> list[str]:
+        """Frequency lists also hold accented words as they are typed in a hurry."""
+        import simplemma
+
+        bare = {fold(word) for word in common if not word.isascii()}
+        with contextlib.suppress(ValueError):
+            return [word for word in common if word not in bare or simplemma.is_known(word, self._code)]
+        return common
 
     def _form(self, word: str, ranks: dict[str, int]) -> float:
         import simplemma
@@ -99,7 +109,11 @@ class Lexicon:
         except ValueError:
             # It has no dictionary for this language.
             return PLURAL if plural else 0.0
-        return 0.0 if known and lemma == word else PLURAL if plural else INFLECTED if known else UNLISTED
+        if not known:
+            return PLURAL if plural else UNLISTED
+        # A name may only look like a plural.
+        name = simplemma.lemmatize(word.title(), self._code) == word.title()
+        return 0.0 if lemma == word else PLURAL if plural and not name else INFLECTED
 
     def _kept(self, name: str, make: Callable[[], list[NDArray[Any]]]) -> list[NDArray[Any]]:
         """These take seconds to make and milliseconds to read back."""

@@ -28,6 +28,8 @@ PADDED = -2.5
 ONE_WORD, WITH_ARTICLE = 1.5, 2.1
 # The seconds of audio that hold a usual move, and the score of a transcript that is little more than a guess.
 A_PHRASE, LOST = 2.8, -3.0
+# One model may take a faint word for noise where the other gives it this score.
+MADE_OUT = -2.0
 WHISPER_ALONE = 0.6
 # dB between the speech and the room around it: at the first it is clear, at the second nearly lost.
 CLEAR, MURKY = 21.0, 15.0
@@ -66,7 +68,8 @@ class ScoringRecogniser:
         heard = weighing.decide(transcript, candidates, moment, self._handicap(audio))
         best = max(candidates, key=lambda candidate: candidate.score, default=None)
         texts = [transcript, *([best.text] if best else [])]
-        if not heard.sure and any(map(self._grammar.invented, texts)):
+        made_out = heard.sure or (heard.readings and best and not best.costly and max(best.scores) > MADE_OUT)
+        if not made_out and any(map(self._grammar.invented, texts)):
             return Heard(noise=True, garbled=True)
         return replace(heard, garbled=not heard.readings and (best is None or best.score < weighing.GARBLED))
 

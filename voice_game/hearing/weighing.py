@@ -203,7 +203,7 @@ def _names_card(candidate: Candidate, candidates: Sequence[Candidate], handicap:
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
     evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
-    plausible = candidate.score >= POINT.score and candidate.scores[0] >= VETO
+    plausible = candidate.score >= POINT.score and candidate.scores[0] >= VETO - HANDICAPPED * handicap
     return plausible and evidence >= LONE_CARD - HANDICAPPED * handicap
 
 
