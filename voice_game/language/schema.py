@@ -31,7 +31,8 @@ def _codes(data: Data) -> Iterator[Fault]:
 
 
 def _phrases(data: Data, model: Data) -> Iterator[Fault]:
-    yield from _shaped(data, model) or _grammar(data, model)
+    optional = {"clue_context": ""}
+    yield from _shaped(optional | data, model) or _grammar(data, model)
 
 
 def _grammar(data: Data, model: Data) -> Iterator[Fault]:
@@ -49,7 +50,6 @@ def _grammar(data: Data, model: Data) -> Iterator[Fault]:
         for text in data["challenges"][intent]:
             yield from _filled(f"challenges.{intent}", text, {"card"}, {"card"})
     yield from _filled("context", data["context"], {"cards"}, {"cards"})
-    yield from _misshapen(data.get("clue_context", ""), data["context"], "clue_context")
     for intent, examples in model["intents"].items():
         allowed = [_slots_of(pattern) for example in examples for pattern in patterns(example, model["rules"])]
         for n, template in enumerate(data["intents"][intent]):
