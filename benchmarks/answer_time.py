@@ -170,7 +170,7 @@ def main() -> None:
     if not touches or not clues:
         raise UserError("Those sets need both touches and clues. Widen --only.")
     baseline = System(transcribers.Whisper.name, ["benchmarks.baseline_host", "--whisper", options.whisper], lead=1)
-    systems = [*[baseline] * (not options.no_baseline), System(product.NAME, live.PLAY, lead=3)]
+    systems = [*[baseline] * (not options.no_baseline), System(product.NAME, live.PLAY, lead=6)]
     chosen = {"language": options.language, "engine": options.engine, "voice": options.voice}
     with live.sound_card() as card:
         bench = Bench(card, Author(options.language), chosen)

@@ -32,7 +32,7 @@ def _codes(data: Data) -> Iterator[Fault]:
 
 def _phrases(data: Data, model: Data) -> Iterator[Fault]:
     optional = {"clue_context": ""}
-    yield from _shaped(optional | data, model) or _grammar(data, model)
+    yield from _shaped({**optional, **data}, model) or _grammar(data, model)
 
 
 def _grammar(data: Data, model: Data) -> Iterator[Fault]:
