@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import onnxruntime
@@ -27,8 +28,7 @@ _SILENCE = "silence.npz"
 
 class Rebuilt:
     def __init__(self, folder: Path, afresh: bool) -> None:
-        config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        place = prepare(folder, afresh)
+        config, place = _config(folder), prepare(folder, afresh)
         self.encoder, self.decoder = _session(place / "encoder.onnx"), _session(place / "decoder.onnx")
         with np.load(place / _SILENCE) as silence:
             # Empty for Moonshine.
@@ -67,14 +67,19 @@ def _build(folder: Path, place: Path) -> Path:
     for name, content in rebuild(folder):
         write_whole(place / name, content)
         memory.give_back()
-    config, silence, stored = json.loads((folder / "config.json").read_text(encoding="utf-8")), {}, io.BytesIO()
+    config, stored = _config(folder), io.BytesIO()
+    silence: dict[str, Any] = {}
     if config["model_type"] == "whisper":
         shape = config["encoder_attention_heads"], config["d_model"]
         silence = window.standing_silence(_session(place / "priming.onnx"), *shape)
-    np.savez(stored, allow_pickle=False, **silence)
+    np.savez(stored, **silence)
     write_whole(place / _SILENCE, stored.getvalue())
     memory.give_back()
     return place
+
+
+def _config(folder: Path) -> Any:
+    return json.loads((folder / "config.json").read_text(encoding="utf-8"))
 
 
 @cache
