@@ -57,6 +57,10 @@ class Settings:
     volume: float
     port: int
 
+    @property
+    def whisper_model(self) -> str:
+        return f"whisper-{self.whisper}"
+
     def changed(self, changes: Mapping[str, object], source: str) -> "Settings":
         """Return these settings with `changes`, or say which of them is wrong in `source`."""
         return replace(self, **_checked(changes, source))

@@ -35,7 +35,7 @@ def model_names(pack: Pack, settings: Settings) -> list[str]:
     """The models that a game with these settings loads."""
     names_a_vosk_model = settings.engine == "auto" and "vosk" in pack.about["engines"] and _named_model(settings)
     engines = chosen(pack, "vosk" if names_a_vosk_model else settings.engine)
-    scoring = {"moonshine": "moonshine-base", "whisper": f"whisper-{settings.whisper}"}
+    scoring = {"moonshine": "moonshine-base", "whisper": settings.whisper_model}
     return [scoring.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
 
 

@@ -34,7 +34,7 @@ def _named(name: str, models: dict[str, shelf.Model], settings: Settings) -> she
     if name == "vosk":
         name = find(settings.language).about.get("vosk_model", name)
     if name == "whisper":
-        name = f"whisper-{settings.whisper}"
+        name = settings.whisper_model
     for model in models.values():
         if name == model.name or name == model.engine != "vosk":
             return model
