@@ -34,6 +34,20 @@ def read(path: Path, pack: Pack, at_least: int = CARDS) -> WordList:
     return parse(read_text(path, MAX_BYTES), pack, str(path), at_least)
 
 
+def parse_bytes(content: bytes, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
+    """Like `parse`, for an uploaded file."""
+    try:
+        return parse(content.decode("utf-8-sig"), pack, source, at_least)
+    except UnicodeDecodeError:
+        raise UserError(worded(pack, "list_not_text", source=source)) from None
+
+
+def cells(text: str) -> list[str]:
+    """Return the cards of a typed or pasted piece of text, in order, as written and with any repeats."""
+    found = [row for row in rows(text) if row.cells]
+    return [cell for row in spaced(found) or found for cell in row.cells]
+
+
 def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
     """Return the distinct cards in `text`, in order and in lower case. `source` names it in messages."""
     if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
