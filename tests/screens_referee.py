@@ -52,7 +52,7 @@ class Referee:
     def show(self, **changes):
         with self.lock:
             self.status = replace(self.status, **changes)
-            self.screens.publish(self.status, self.deal and Secrets(self.deal.key, self.note))
+            self.screens.publish(self.status, self.deal and Secrets(self.deal.key, "game", self.note))
 
     def start(self, key=KEY, words=WORDS, mode="teams"):
         self.deal = Deal.from_fields({"words": list(words), "key": key, "mode": mode})

@@ -4,7 +4,7 @@ import pytest
 
 from tests.table import Players
 from voice_game.dialogue.conversation import BEAT
-from voice_game.dialogue.signals import Objection, Voices
+from voice_game.dialogue.signals import Objection, Typed, Voices
 from voice_game.language.phrases import Heard
 
 
@@ -83,7 +83,8 @@ def test_a_no_typed_or_tapped_during_the_read_back_calls_it_off():
 
 def test_lines_typed_all_at_once_wait_their_turn():
     players = Players()
-    players.referee.typed.extend(["ocean 3", "touch whale", "", "wave", "", "yes", "score", "we pass", "river 1"])
+    lines = ["ocean 3", "touch whale", "", "wave", "", "yes", "score", "we pass", "river 1"]
+    players.referee.typed.extend(map(Typed, lines))
     assert players.settle().revealed == ["whale", "wave"]
     assert players.clues == [("ocean", 3), ("river", 1)]
 

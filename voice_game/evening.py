@@ -2,6 +2,7 @@
 
 import os
 import random
+import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -12,7 +13,7 @@ from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.signals import AskCover, AskTouch, Play
 from voice_game.rules.key import Deal
 from voice_game.rules.moves import CARDS, Entry, Mode, Team
-from voice_game.rules.table import Table
+from voice_game.rules.table import Table, Unsettled
 from voice_game.saved import Saved
 from voice_game.settings import Settings
 from voice_game.words import dealing, lists
@@ -35,6 +36,8 @@ class Evening:
         # The wins before the game on the table, which an undo could still change.
         self.tally: Counter[Team] = Counter()
         self.used: list[str] = []
+        self.game_id = ""
+        self.unsettled: Unsettled | None = None
         self.unsaved = False
 
     @cached_property
@@ -58,18 +61,19 @@ class Evening:
         return Deal.drawn(words, Mode(self.settings.mode), self._chance)
 
     def put_away(self) -> None:
-        if self.table and self.table.winner:
+        if self.table and self.table.winner and self.table.mode is not Mode.COOP:
             self.tally[self.table.winner] += 1
         self.deal = self.table = None
 
     def begin(self, deal: Deal) -> Table:
         self.put_away()
         self.used = list(dict.fromkeys([*self.used[-MOST_USED:], *map(str.lower, deal.words)]))
-        self.deal = deal
+        self.deal, self.game_id, self.unsettled = deal, uuid.uuid4().hex, None
         return self._lay(deal.table())
 
     def resume(self, saved: Saved) -> Table:
         self.deal, self.tally, self.used = saved.deal, Counter(saved.tally), list(saved.used)
+        self.game_id, self.unsettled = saved.id, saved.unsettled
         return self._lay(saved.table())
 
     def play(self, request: AskTouch | AskCover | Play) -> Table:
@@ -83,17 +87,21 @@ class Evening:
             entry = self.deal.cover_any(self.table, self._chance)
         else:
             entry = self.deal.cover(self.table, request.card)
+        self.unsettled = None
         return self._lay(self.table.after(entry))
 
     def _lay(self, table: Table) -> Table:
         """The game is on disk before anyone hears of it."""
-        assert self.deal
         self.table = table
-        if self._save:
+        self.save()
+        return table
+
+    def save(self) -> None:
+        if self._save and self.deal and self.table:
             rules = {name: value for name, value in asdict(self.settings).items() if name not in NOT_RULES}
+            about = dict(self.tally), tuple(self.used), self.game_id, self.unsettled
             try:
-                self._save(Saved(self.deal, table.log, rules, dict(self.tally), tuple(self.used)))
+                self._save(Saved(self.deal, self.table.log, rules, *about))
                 self.unsaved = False
             except OSError:
                 self.unsaved = True
-        return table

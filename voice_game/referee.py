@@ -1,7 +1,7 @@
 """The one loop, for live play and replay alike: it feeds the dialogue and carries out what the dialogue asks."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 from voice_game.audio import Samples
@@ -54,9 +54,9 @@ class Referee:
         # Cards that will be hard to name, and why.
         self.warnings: list[str] = []
         # Live play sets these two where there are screens.
-        self.key_screens_paired: Callable[[], bool] = lambda: False
+        self.spymasters_in_doubt: Callable[[], bool] = lambda: False
         self.settle_spymasters: Callable[[bool], None] = lambda same: None
-        self.typed: deque[str] = deque()
+        self.typed: deque[Typed] = deque()
         self._asides: deque[str] = deque()
         self._faults: dict[str, float] = {}
 
@@ -70,9 +70,14 @@ class Referee:
                 self.warnings = [str(error)]
                 self.aside("cannot_deal", every_time=True)
             return
+        self.lay_out()
+
+    def lay_out(self, cards: Sequence[str] = ()) -> None:
+        """Take down real cards. `cards` are those known so far, in order, with "" for a gap."""
+        evening = self.evening
         evening.put_away()
         two_words = Judge(evening.language.pack, replace(evening.settings, compounds=True, names=True))
-        self.dialogue = layout = LayoutDialogue(evening.language, two_words.several_word_clues())
+        self.dialogue = layout = LayoutDialogue(evening.language, two_words.several_word_clues(), cards)
         self.warnings = []
         self._run(layout.open(self.now))
 
@@ -81,6 +86,10 @@ class Referee:
 
     def resume(self, saved: Saved) -> None:
         self._open(self.evening.resume(saved))
+
+    def save(self) -> None:
+        """Before the game is left or the program ends: also a second try, if the last one failed."""
+        self.evening.save()
 
     def hear(self, block: Samples, ends: float) -> None:
         """Take the microphone's next block."""
@@ -100,7 +109,7 @@ class Referee:
     def tap(self, tap: Tap) -> None:
         table = self.evening.table
         if tap.intent == "say":
-            self.typed.append(tap.text)
+            self.typed.append(Typed(tap.text, tap.for_table))
         elif table is None or tap.saw == (self.deal_number, len(table.log)):
             self.take(tap)
 
@@ -133,8 +142,8 @@ class Referee:
             self.take(Finished())
         if (due := self.dialogue.deadline) is not None and self.now >= due:
             self.take(Timer())
-        while self.typed and self.dialogue.takes(self.typed[0]):
-            self.take(Typed(self.typed.popleft()))
+        while self.typed and self.dialogue.takes(self.typed[0].text):
+            self.take(self.typed.popleft())
         if self._asides and self.dialogue.interruptible:
             self.dialogue.say(*dict.fromkeys(self._asides))
             self._asides.clear()
@@ -147,7 +156,7 @@ class Referee:
         self.warnings, aloud = awkward.warnings(evening.language, table.words, unknown)
         self.dialogue = game = GameDialogue(evening.language, evening.settings, table, dict(evening.tally))
         self._emit("deal", {"words": list(table.words)})
-        self._run(game.open(self.now, aloud, self.key_screens_paired()))
+        self._run(game.open(self.now, aloud, self.spymasters_in_doubt()))
         self.mouth.prepare(announcer.read_backs(game))
 
     def take(self, signal: Input) -> None:

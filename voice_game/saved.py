@@ -1,5 +1,6 @@
 """A saved game, and its format on disk. It holds the key."""
 
+import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
@@ -10,10 +11,10 @@ from voice_game import settings
 from voice_game.errors import UserError
 from voice_game.rules.key import Deal
 from voice_game.rules.moves import CARDS, UNLIMITED, Clue, Cover, Entry, Identity, Refusal, Team, Touch
-from voice_game.rules.table import IllegalMove, Table
+from voice_game.rules.table import IllegalMove, Table, Unsettled
 
 # Raise it when an older release could misread the file. tests/saved/ keeps a game of each format.
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 2_000_000
 MAX_ENTRIES = 10_000
 # No typed line is longer.
@@ -39,6 +40,10 @@ class Saved:
     # Games won this evening, and the words already dealt.
     tally: Mapping[Team, int]
     used: tuple[str, ...]
+    # New with every deal.
+    id: str = ""
+    # None in format 1.
+    unsettled: Unsettled | None = None
 
     def table(self) -> Table:
         return reduce(Table.after, self.log, self.deal.table())
@@ -46,7 +51,8 @@ class Saved:
 
 def encode(saved: Saved) -> bytes:
     log = [{"kind": type(entry).__name__.lower(), **asdict(entry)} for entry in saved.log]
-    about = {"rules": dict(saved.rules), "tally": dict(saved.tally), "used": saved.used}
+    about: dict[str, object] = {"rules": dict(saved.rules), "tally": dict(saved.tally), "used": saved.used}
+    about |= {"id": saved.id, "unsettled": saved.unsettled and asdict(saved.unsettled)}
     return json.dumps({"format": FORMAT, **saved.deal.to_fields(), "log": log, **about}).encode() + b"\n"
 
 
@@ -56,7 +62,7 @@ def decode(content: bytes) -> Saved:
         found = json.loads(content)
         if _exactly(int, found["format"]) > FORMAT:
             raise Newer
-        _require(found["format"] == FORMAT and len(found["log"]) <= MAX_ENTRIES)
+        _require(found["format"] > 0 and len(found["log"]) <= MAX_ENTRIES)
         saved = Saved(
             Deal.from_fields(found),
             tuple(_entry(**entry) for entry in _exactly(list, found["log"])),
@@ -64,6 +70,8 @@ def decode(content: bytes) -> Saved:
             {name: value for name, value in _exactly(dict, found["rules"]).items() if name in _SETTINGS},
             {Team(team): _exactly(int, wins) for team, wins in _exactly(dict, found["tally"]).items()},
             tuple(_exactly(str, word) for word in _exactly(list, found["used"])),
+            _exactly(str, found.get("id", hashlib.sha256(content).hexdigest()[:32])),
+            _unsettled(**found["unsettled"]) if found.get("unsettled") else None,
         )
         _check(saved)
     except (ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove):
@@ -71,11 +79,19 @@ def decode(content: bytes) -> Saved:
     return saved
 
 
+def _unsettled(ruling: Any, hourglass: Any, overdue: Any) -> Unsettled:
+    clue = _entry("clue", **ruling) if ruling else None
+    assert clue is None or isinstance(clue, Clue)
+    return Unsettled(clue, None if hourglass is None else _exactly(int, hourglass), _exactly(bool, overdue))
+
+
 def _entry(kind: str, **parts: Any) -> Entry:
     if "card" in parts:
         _require(0 <= _exactly(int, parts["card"]) < CARDS)
     if "identity" in parts:
         parts["identity"] = Identity(parts["identity"])
+    if parts.get("clue") is not None:
+        parts["clue"] = _entry("clue", **parts["clue"])
     entry: Entry = _KINDS[kind](**parts)
     if isinstance(entry, Clue):
         # It will be printed and spoken.

@@ -9,6 +9,7 @@ import numpy as np
 
 from voice_game.audio import RATE, Samples
 from voice_game.dialogue.conversation import Language
+from voice_game.dialogue.signals import Typed
 from voice_game.ear import Ear
 from voice_game.evening import Evening
 from voice_game.hearing.echo import Echo
@@ -36,7 +37,7 @@ class Simulation:
         self.referee = Referee(evening, ear, Mouth(self, self, echo, volume=0), emit)
 
     def type(self, line: str) -> None:
-        self.referee.typed.append(line)
+        self.referee.typed.append(Typed(line))
         self.settle()
 
     def listen(self, audio: Samples) -> None:

@@ -38,6 +38,8 @@ class Status:
     beat: Countdown | None = None
     hourglass: Countdown | None = None
     ear: Literal["listening", "hearing", "speaking", "paused", "loading", "off"] = "off"
+    # The table is taking a break, whether or not there is a microphone.
+    paused: bool = False
     heard: str = ""
     said: str = ""
     # Examples of what can be said now.
@@ -58,6 +60,8 @@ class Secrets:
     """For key screens alone, until `Table.key_shown`."""
 
     key: tuple[Identity, ...] = field(repr=False)
+    # New with every deal, and the same after a resume.
+    game_id: str
     # Why the standing clue is doubtful.
     note: str = ""
 
@@ -67,8 +71,8 @@ class Tap:
     """A move made on a screen.
 
     The intent is one of: point, touch, cover (with a card); yes, no, pass, foul, allow, cover_any, no_cover, undo,
-    new_game, show_key, hourglass, stop_hourglass, pause, wake, repeat, not_a_clue; say (with text, as a typed line);
-    and at the layout stage mend (with a card and text) and begin.
+    new_game, show_key, hourglass, stop_hourglass, pause, wake, repeat, not_a_clue, same_spymasters, new_spymasters;
+    say (with text, as a typed line); and at the layout stage mend (with a card and text) and begin.
     """
 
     intent: str
@@ -77,6 +81,8 @@ class Tap:
     saw: tuple[int, int]
     card: int | None = None
     text: str = ""
+    # Whether that screen may say, for the whole table, that the spymasters are the same.
+    for_table: bool = True
 
 
 @dataclass(frozen=True)

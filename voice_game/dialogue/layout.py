@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.floor import Floor
@@ -25,17 +25,19 @@ LONGEST_NAME = 3
 
 
 class LayoutDialogue(Floor):
-    def __init__(self, language: Language, long_names: Collection[str]) -> None:
+    def __init__(self, language: Language, long_names: Collection[str], cards: Sequence[str]) -> None:
         super().__init__()
         self.language, self.script = language, Script(language.pack)
-        self.cards = [""] * CARDS
+        self.cards = [*cards, *[""] * CARDS][:CARDS]
         self._long_names = {name.lower() for name in long_names}
         # The places filled so far, latest last.
-        self._filled: list[int] = []
+        self._filled = [card for card, name in enumerate(self.cards) if name]
 
     def open(self, now: float) -> list[Effect]:
         self.now = now
-        self.say(self.script.line("layout_begin"))
+        missing = self.cards.count("")
+        name = "layout_begin" if missing == CARDS else "layout_missing" if missing else "layout_full"
+        self.say(self.script.line(name, count=missing))
         return self.effects()
 
     @property

@@ -38,6 +38,8 @@ class Timer:
 @dataclass(frozen=True)
 class Typed:
     text: str
+    # Whether it may say, for the whole table, that the spymasters are the same.
+    for_table: bool = True
 
 
 Input = Voices | Heard | Glimpse | Objection | Finished | Timer | Typed | Tap

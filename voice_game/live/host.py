@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from voice_game.audio import Samples
 from voice_game.dialogue.conversation import Language
+from voice_game.dialogue.signals import Typed
 from voice_game.ear import Ear
 from voice_game.errors import UserError
 from voice_game.evening import Evening
@@ -77,7 +78,7 @@ class Host:
 
         def take() -> None:
             if line or (self.lobby.open and not self.lobby.pending):
-                self.referee.typed.append(line)
+                self.referee.typed.append(Typed(line))
 
         self.post(take)
 
@@ -118,7 +119,7 @@ class Host:
         ear = Ear(self._echo, self._submit, self._keep if self._recording else None)
         referee = Referee(evening, ear, mouth, self._emit)
         referee.now = time.monotonic()
-        referee.key_screens_paired = lambda: self.screens.will_ask(evening.table.words if evening.table else ())
+        referee.spymasters_in_doubt = lambda: self.screens.in_doubt(evening.game_id)
         referee.settle_spymasters = lambda same: self.screens.settle_spymasters(same)
         self._loader.load_for(referee)
         return referee

@@ -39,13 +39,13 @@ def status(referee: Referee) -> Status:
         hourglass=dialogue.hourglass.countdown,
         tally=dialogue.tally,
         ear="paused" if dialogue.paused else shown.ear,
-        heard="" if dialogue.paused else shown.heard,
+        paused=dialogue.paused,
     )
 
 
 def secrets(referee: Referee) -> Secrets | None:
-    dialogue, deal = referee.dialogue, referee.evening.deal
-    return Secrets(deal.key, dialogue.note) if deal and isinstance(dialogue, GameDialogue) else None
+    dialogue, deal, game_id = referee.dialogue, referee.evening.deal, referee.evening.game_id
+    return Secrets(deal.key, game_id, dialogue.note) if deal and isinstance(dialogue, GameDialogue) else None
 
 
 def check_clue(referee: Referee, word: str) -> tuple[str, str]:

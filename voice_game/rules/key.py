@@ -58,7 +58,8 @@ class Deal:
         # Shuffling the whole grid draws the same numbers whatever the key is.
         grid = chance.sample(range(CARDS), CARDS)
         grid.sort(key=lambda card: Cover(card) not in table.log)
-        return Cover(next(card for card in grid if self.key[card] is table.team.agent and not table.covered[card]))
+        agents = (card for card in grid if self.key[card] is table.team.agent and not table.covered[card])
+        return Cover(next(agents), at_random=True)
 
 
 def check_cards(words: Sequence[str]) -> None:

@@ -1,6 +1,6 @@
 """The game's nouns, and everything that can happen in one. All of it is public once it has happened."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Final, Literal
 
@@ -61,7 +61,8 @@ class TimeUp:
 
 @dataclass(frozen=True)
 class Foul:
-    pass
+    # The clue that was ruled out before it could stand.
+    clue: Clue | None = None
 
 
 @dataclass(frozen=True)
@@ -69,6 +70,7 @@ class Cover:
     """One agent of the team whose turn it is, covered as a penalty or for the simulated team."""
 
     card: int
+    at_random: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,18 @@ class IllegalMove(Exception):
 
 
 @dataclass(frozen=True)
+class Unsettled:
+    """What is under way between two moves, and must outlive a restart."""
+
+    # The clue that waits for "foul" or "allow it".
+    ruling: Clue | None = None
+    # Seconds left, if it is running.
+    hourglass: int | None = None
+    # It ran out before the one required guess.
+    overdue: bool = False
+
+
+@dataclass(frozen=True)
 class Table:
     words: tuple[str, ...]
     starter: Team

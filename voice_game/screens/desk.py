@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket
 
-from voice_game.screens import messages
+from voice_game.screens import messages, setup_messages
 from voice_game.screens.messages import Message, Refused, line, value
 from voice_game.screens.network import LOOPBACK
 from voice_game.screens.passes import CODE_SECONDS, digest
@@ -100,7 +100,7 @@ class Desk:
                 if screen is room.inviter:
                     self._passes.drop_code()
             case "setup" if screen.host:
-                self._forward(screen, message, messages.setup(message))
+                self._forward(screen, message, setup_messages.setup(message))
                 return None
             case "key_here" if screen.host:
                 known = digest(line(message, "key")) in self._passes.memory.key_screens

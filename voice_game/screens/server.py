@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Self
 
 from voice_game.language.texts import texts
-from voice_game.screens import messages, network
+from voice_game.screens import messages, network, setup_messages
 from voice_game.screens.desk import CheckClue, Desk, Send
 from voice_game.screens.passes import Passes
 from voice_game.screens.room import Room
@@ -50,9 +50,9 @@ class Screens:
         """A new address each time, which makes a host of the first page to open it. Never print it."""
         return f"{self.url}host#ticket={self._room.passes.ticket()}"
 
-    def will_ask(self, words: tuple[str, ...]) -> bool:
-        """Whether this deal, not yet published, raises the question of the same spymasters."""
-        return bool(self._room.passes.used) and not self._room.resumes(words)
+    def in_doubt(self, game_id: str) -> bool:
+        """Whether a key screen waits for the table's word on this game, which may not be published yet."""
+        return bool(self._room.passes.used)
 
     def publish(self, status: Status, secrets: Secrets | None) -> None:
         """Show this state on every screen. It never blocks."""
@@ -73,7 +73,7 @@ class Screens:
             runner.run(self._serve())
 
     async def _serve(self) -> None:
-        local = Site(self._listener, self._desk.attend, messages.MAX_HOST_BYTES)
+        local = Site(self._listener, self._desk.attend, setup_messages.MAX_HOST_BYTES)
         await self._stop.wait()
         await asyncio.gather(*(site.close() for site in (local, self._room.shared) if site))
 

@@ -18,7 +18,7 @@ _OFFERS = {
     "undo": Undo,
     "show_key": ShowKey,
 }
-_KINDS = {Pass: "pass", TimeUp: "time_up", Foul: "foul", Decline: "decline"}
+_KINDS = {Pass: "pass", TimeUp: "time_up", Decline: "decline"}
 
 
 def table_in_play(status: Status) -> Table | None:
@@ -38,6 +38,7 @@ def view(status: Status) -> dict[str, Any]:
         "beat": status.beat.seconds if status.beat else None,
         "hourglass": status.hourglass.seconds if status.hourglass else None,
         "ear": status.ear,
+        "paused": status.paused,
         "heard": status.heard,
         "said": status.said,
         "hints": status.hints,
@@ -83,8 +84,10 @@ def _move(move: Move) -> dict[str, Any]:
             return {"kind": "clue", "word": word, "number": number}
         case Touch(card):
             return {"kind": "touch", "card": card}
-        case Cover(card):
-            return {"kind": "cover", "card": card}
+        case Cover(card, at_random):
+            return {"kind": "cover", "card": card, "at_random": at_random}
+        case Foul(clue):
+            return {"kind": "foul", "clue": _move(clue) if clue else None}
         case _:
             return {"kind": _KINDS[type(move)]}
 
