@@ -174,13 +174,6 @@ def test_a_word_list_that_has_gone_is_explained_and_the_game_is_kept():
     assert players.table.winner == "blue"
 
 
-@pytest.mark.parametrize(("answer", "same"), [("yes", True), ("no", False)])
-def test_a_new_deal_asks_whether_paired_spymasters_are_the_same(answer, same):
-    players, answers = Players(*LOST), []
-    players.referee.spymasters_in_doubt, players.referee.settle_spymasters = lambda: True, answers.append
-    assert players.type("new game", answer).said[-1] == "Same spymasters?" and answers == [same]
-
-
 def test_a_game_saved_between_a_foul_and_its_random_cover_gets_the_cover():
     log = Players("ocean, two", "foul").table.log
     players = Players(random_penalty=True)

@@ -1,5 +1,6 @@
 """Reading real cards aloud."""
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -73,3 +74,34 @@ def test_whatever_is_typed_the_cards_make_a_game_that_can_be_saved(lines):
     players = reading(*lines, ", ".join(f"card{n}" for n in range(25)), "start the game")
     deal = players.referee.evening.deal
     assert type(deal).from_fields(deal.to_fields()) == deal
+
+
+def test_commands_never_become_cards():
+    players = reading(ROWS[0], "what is the score", "we pass")
+    assert players.type("stop listening", "salt", "start listening", "draw the key").said[-1].endswith("missing.")
+    assert players.status.layout[5:7] == ("", "")
+    assert reading(*ROWS).type("draw the key").table
+
+
+def test_nothing_is_taken_down_in_a_break():
+    players = reading().say("stop listening").say("salt")
+    assert players.status.paused and not any(players.status.layout)
+    assert players.tap("wake").settle().say("salt").status.layout[0] == "salt"
+
+
+@pytest.mark.parametrize("command", ["redo the row", "undo", "row one first card is salt"])
+def test_a_doubtful_command_that_would_wipe_a_card_is_asked_about(command):
+    before = reading(ROWS[0]).status.layout
+    assert reading(ROWS[0]).say(command, sure=False).say("no").status.layout == before
+    players = reading(ROWS[0]).say(command, sure=False)
+    assert players.said[0].startswith("Did you say") and players.status.layout == before
+    assert players.say("yes").status.layout == reading(ROWS[0]).say(command).status.layout != before
+
+
+def test_typed_cards_are_read_as_a_pasted_list_is():
+    assert reading("1. whale 2. wave", "● piano, “ice cream”").status.layout[:4] == (
+        "whale",
+        "wave",
+        "piano",
+        "ice cream",
+    )

@@ -211,3 +211,16 @@ def test_a_tapped_yes_never_answers_another_question_than_the_one_shown():
     players.wait(3).tap("yes", text="Whale?")
     assert players.referee.deal_number == 1
     assert players.tap("yes", text=players.status.prompt).referee.deal_number == 2
+
+
+@pytest.mark.parametrize("first", ["score", "undo", "touch wave", "stop listening"])
+def test_a_no_typed_during_the_read_back_overtakes_the_lines_before_it(first):
+    players = guessing().speak("touch whale").wait(1).tap("say", text=first).tap("say", text="no")
+    assert "whale" not in players.wait(30).revealed
+
+
+def test_a_no_typed_ahead_belongs_to_the_last_line_that_asks_something():
+    for lines, revealed in ((["score", "no"], []), (["wave", "no"], ["whale"])):
+        players = guessing()
+        players.referee.typed.extend(map(Typed, ["touch whale", *lines]))
+        assert players.settle().revealed == revealed

@@ -14,7 +14,9 @@ from voice_game.dialogue.conversation import Language
 from voice_game.errors import UserError
 from voice_game.language import pack as packs
 from voice_game.language import schema
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Intent
+from voice_game.language.script import Script
 from voice_game.simulation import Simulation
 from voice_game.words.deck import deck
 
@@ -36,13 +38,14 @@ def test_a_bundled_pack_has_no_fault_and_every_file(pack):
 
 
 def test_a_bundled_pack_has_every_intent_announcement_and_screen_text(pack):
-    assert set(pack.read("phrases")["intents"]) == set(Intent)
-    assert set(pack.read("announcements")["lines"]) == set(MODEL.read("announcements")["lines"])
+    assert {*pack.read("phrases")["intents"], *pack.read("phrases")["optional_intents"]} == set(Intent)
+    for table in ("lines", "optional_lines"):
+        assert set(pack.read("announcements")[table]) == set(MODEL.read("announcements")[table])
     assert set(pack.read("screens")) >= set(MODEL.read("screens"))
 
 
 def test_every_announcement_that_the_code_names_is_in_the_model_pack_and_gets_its_slots():
-    lines, checked = MODEL.read("announcements")["lines"], 0
+    lines, checked = MODEL.read("announcements")["lines"] | MODEL.read("announcements")["optional_lines"], 0
     for file in PACKAGE.rglob("*.py"):
         for call in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
             method = getattr(getattr(call, "func", None), "attr", "")
@@ -173,6 +176,14 @@ def test_variants_for_a_mode_and_optional_files_may_be_left_out(own):
     for part in schema.OPTIONAL:
         (own / f"{part}.toml").unlink()
     assert packs.find(str(own)).folder == own
+
+
+def test_optional_phrases_and_lines_may_be_left_out(own):
+    change(own, "phrases", "optional_intents", GONE)
+    change(own, "announcements", "optional_lines", GONE)
+    pack = packs.find(str(own))
+    assert Grammar(pack).patterns[Intent.NEW_SPYMASTERS] == []
+    assert Script(pack).line("spymasters_same") == Script(MODEL).line("spymasters_same")
 
 
 def test_a_bundled_pack_is_not_checked_at_start(monkeypatch):

@@ -6,6 +6,7 @@ import os
 import sys
 from pathlib import Path
 
+from voice_game import error_log
 from voice_game.errors import UserError
 from voice_game.live import stopping
 
@@ -78,6 +79,9 @@ def _guarded(arguments: argparse.Namespace) -> int:
         # Whoever was reading has had enough. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
+    except Exception as error:
+        error_log.record(arguments.command, error)
+        raise
 
 
 def _run(arguments: argparse.Namespace) -> int:

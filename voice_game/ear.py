@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass, replace
 from functools import partial
 
+from voice_game import error_log
 from voice_game.audio import Samples
 from voice_game.dialogue.signals import Glimpse, Input, Objection, Voices
 from voice_game.hearing.echo import Echo
@@ -75,6 +76,8 @@ class Ear:
             late = now - job.fragment.ends > STALE
             job.result.cancel()
             failed = late or job.result.exception() is not None
+            if failed:
+                error_log.record("hearing fell behind" if late else "hearing", None if late else job.result.exception())
             if job.final:
                 more = self._segmenter.open or bool(self._jobs)
                 yield replace(Heard(ends=job.fragment.ends) if failed else job.result.result(), more=more)

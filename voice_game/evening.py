@@ -5,7 +5,7 @@ import random
 import uuid
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -23,6 +23,8 @@ from voice_game.words.deck import deck
 NOT_RULES = {"engine", "whisper", "models", "microphone", "voice", "rate", "volume", "port"}
 # Enough for any evening, and it keeps the saved game small.
 MOST_USED = 4000
+# The most seconds that a crash gives back to the hourglass.
+SAND_STEP = 3
 
 
 class Evening:
@@ -61,8 +63,8 @@ class Evening:
         return Deal.drawn(words, Mode(self.settings.mode), self._chance)
 
     def put_away(self) -> None:
-        if self.table and self.table.winner and self.table.mode is not Mode.COOP:
-            self.tally[self.table.winner] += 1
+        if self.table and (winner := self.table.winner_over_rivals):
+            self.tally[winner] += 1
         self.deal = self.table = None
 
     def begin(self, deal: Deal) -> Table:
@@ -93,10 +95,15 @@ class Evening:
     def _lay(self, table: Table) -> Table:
         """The game is on disk before anyone hears of it."""
         self.table = table
-        self.save()
+        self._write()
         return table
 
-    def save(self) -> None:
+    def keep(self, unsettled: Unsettled, always: bool) -> None:
+        if always or _roughly(unsettled) != _roughly(self.unsettled or Unsettled()):
+            self.unsettled = unsettled
+            self._write()
+
+    def _write(self) -> None:
         if self._save and self.deal and self.table:
             rules = {name: value for name, value in asdict(self.settings).items() if name not in NOT_RULES}
             about = dict(self.tally), tuple(self.used), self.game_id, self.unsettled
@@ -105,3 +112,7 @@ class Evening:
                 self.unsaved = False
             except OSError:
                 self.unsaved = True
+
+
+def _roughly(unsettled: Unsettled) -> Unsettled:
+    return replace(unsettled, hourglass=unsettled.hourglass and unsettled.hourglass // SAND_STEP)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from concurrent.futures import Future
 from typing import Protocol
 
+from voice_game import error_log
 from voice_game.audio import RATE, Samples
 from voice_game.dialogue.signals import Say
 from voice_game.hearing.echo import Echo
@@ -89,7 +90,9 @@ class Mouth:
             if not speech.done():
                 return False
             self._waiting.popleft()
-            self.failure = str(speech.exception() or "")
+            failed_before, self.failure = self.failure, str(speech.exception() or "")
+            if self.failure and not failed_before:
+                error_log.record("speaking", speech.exception())
             if not self.failure:
                 self._play(speech.result())
         finished = self.speaking and now >= self._ends + self._echo.tail

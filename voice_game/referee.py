@@ -50,7 +50,6 @@ class Referee:
         self.dialogue: Floor = SetupDialogue(evening.language)
         self.deal_number = deal_number
         self.now = 0.0
-        self.said, self._said_at = "", -1.0
         # Cards that will be hard to name, and why.
         self.warnings: list[str] = []
         # Live play sets these two where there are screens.
@@ -77,8 +76,8 @@ class Referee:
         evening = self.evening
         evening.put_away()
         two_words = Judge(evening.language.pack, replace(evening.settings, compounds=True, names=True))
-        self.dialogue = layout = LayoutDialogue(evening.language, two_words.several_word_clues(), cards)
-        self.warnings = []
+        layout = LayoutDialogue(evening.language, two_words.several_word_clues(), cards)
+        self.dialogue, layout.paused, self.warnings = layout, self.dialogue.paused, []
         self._run(layout.open(self.now))
 
     def begin(self, deal: Deal) -> None:
@@ -89,7 +88,7 @@ class Referee:
 
     def save(self) -> None:
         """Before the game is left or the program ends: also a second try, if the last one failed."""
-        self.evening.save()
+        self._keep_unsettled(always=True)
 
     def hear(self, block: Samples, ends: float) -> None:
         """Take the microphone's next block."""
@@ -109,7 +108,7 @@ class Referee:
     def tap(self, tap: Tap) -> None:
         table = self.evening.table
         if tap.intent == "say":
-            self.typed.append(Typed(tap.text, tap.for_table))
+            self.typed.append(Typed(tap.text, tap.for_table, self.now))
         elif table is None or tap.saw == (self.deal_number, len(table.log)):
             self.take(tap)
 
@@ -142,33 +141,41 @@ class Referee:
             self.take(Finished())
         if (due := self.dialogue.deadline) is not None and self.now >= due:
             self.take(Timer())
-        while self.typed and self.dialogue.takes(self.typed[0].text):
-            self.take(self.typed.popleft())
+        while line := self.dialogue.next_line(self.typed):
+            self.typed.remove(line)
+            self.take(line)
         if self._asides and self.dialogue.interruptible:
+            self.dialogue.now = self.now
             self.dialogue.say(*dict.fromkeys(self._asides))
             self._asides.clear()
             self._run(self.dialogue.effects())
+        self._keep_unsettled()
 
     def _open(self, table: Table) -> None:
         evening = self.evening
         self.deal_number += 1
         unknown = self.ear.listener.recogniser.unknown(table.words) if self.ear.listener else []
         self.warnings, aloud = awkward.warnings(evening.language, table.words, unknown)
-        self.dialogue = game = GameDialogue(evening.language, evening.settings, table, dict(evening.tally))
+        game = GameDialogue(evening.language, evening.settings, table, dict(evening.tally))
+        self.dialogue, game.paused, game.spymasters_in_doubt = game, self.dialogue.paused, self.spymasters_in_doubt()
         self._emit("deal", {"words": list(table.words)})
-        self._run(game.open(self.now, aloud, self.spymasters_in_doubt()))
+        self._run(game.open(self.now, aloud, evening.unsettled))
         self.mouth.prepare(announcer.read_backs(game))
 
     def take(self, signal: Input) -> None:
+        if isinstance(self.dialogue, GameDialogue):
+            self.dialogue.spymasters_in_doubt = self.spymasters_in_doubt()
         self._run(self.dialogue.step(signal, self.now))
+
+    def _keep_unsettled(self, always: bool = False) -> None:
+        if isinstance(self.dialogue, GameDialogue) and self.evening.table:
+            self.dialogue.now = self.now
+            self.evening.keep(self.dialogue.to_save, always)
 
     def _run(self, effects: list[Effect]) -> None:
         for effect in effects:
             match effect:
                 case Say(text):
-                    # The parts of one announcement share a caption.
-                    self.said = f"{self.said} {text}" if self._said_at == self.now else text
-                    self._said_at = self.now
                     self.ear.interrupt()
                     self.mouth.say(effect, self.now)
                     self._emit("say", {"text": text})

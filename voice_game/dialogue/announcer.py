@@ -50,7 +50,14 @@ def announce(c: Conversation, before: Table, turn_ends: bool) -> None:
     if table.team is not before.team:
         c.do(Event("turn", {"team": table.team.value}))
     moved_on = table.team is not before.team or isinstance(entry, Undo | Cover)
-    c.say(*lines, answers.standing(c) if moved_on and not c.random_cover_due else "", chime=chime)
+    more_follows = c.random_cover_due or ruled_out(before, table)
+    c.say(*lines, answers.standing(c) if moved_on and not more_follows else "", chime=chime)
+
+
+def ruled_out(before: Table, table: Table) -> Clue | None:
+    """The clue that needs a ruling again, because its foul has just been taken back."""
+    undone = before.history[-1][1] if isinstance(table.log[-1], Undo) else None
+    return undone.clue if isinstance(undone, Foul) else None
 
 
 def move_name(c: Conversation, move: Move) -> str:

@@ -8,7 +8,7 @@ from voice_game.dialogue.conversation import Awaits, Conversation, Draft, Matter
 from voice_game.dialogue.signals import Event, Play
 from voice_game.judge import Judge, Ruling, Verdict
 from voice_game.language.grammar import words_of
-from voice_game.language.phrases import CLUES, Heard, Intent
+from voice_game.language.phrases import CLUES, Heard, Intent, Phrase
 from voice_game.language.script import Script
 from voice_game.rules.moves import Clue, Undo
 from voice_game.rules.table import Phase, Table
@@ -77,6 +77,15 @@ def weigh(c: Conversation, draft: Draft) -> None:
     else:
         _stand(c, draft)
         c.note = _note(c, word, ruling)
+
+
+def awaiting_ruling(c: Conversation) -> Clue | None:
+    clue = c.given.clue if c.given and c.awaits is Awaits.RULING else None
+    return Clue(clue.word, clue.number) if clue and clue.number is not None else None
+
+
+def ask_for_ruling_again(c: Conversation, clue: Clue) -> None:
+    weigh(c, Draft(Phrase(Intent.CLUE, words=(clue.word,), number=clue.number, spelled=True)))
 
 
 def doubt(c: Conversation) -> str:
@@ -180,13 +189,13 @@ def _stand(c: Conversation, draft: Draft) -> None:
     assert draft.clue.number is not None
     _withdraw(c)
     c.given = Draft(draft.clue, draft.others)
-    c.matter = Matter(Topic.READ_BACK, Stage.ASKED, FOR_A_CORRECTION)
+    c.matter, c.last_topic = Matter(Topic.READ_BACK, Stage.ASKED, FOR_A_CORRECTION), Topic.READ_BACK
     c.do(Play(Clue(draft.clue.word, draft.clue.number)))
 
 
 def _await(c: Conversation, draft: Draft, answer: Awaits, question: str) -> None:
     _withdraw(c)
-    c.given = replace(draft, awaits=answer, prompt=question)
+    c.given, c.last_topic = replace(draft, awaits=answer, prompt=question), Topic.CLUE
     c.say(question)
 
 

@@ -128,7 +128,11 @@ class Conversation(Floor):
         self.next_card: int | None = None
         # The referee has just said this card's name, so its announcement need not.
         self.just_named: int | None = None
-        self.paused = False
+        # A key screen that knew an earlier key waits for the table's word.
+        self.spymasters_in_doubt = False
+        self.last_topic: Topic | None = None
+        self.talked_since_question = False
+        self.beat_began = 0.0
 
     @property
     def script(self) -> Script:
@@ -136,7 +140,7 @@ class Conversation(Floor):
 
     @property
     def tally(self) -> dict[Team, int]:
-        return {team: self.earlier_wins.get(team, 0) + (team is self.table.winner) for team in Team}
+        return {team: self.earlier_wins.get(team, 0) + (team is self.table.winner_over_rivals) for team in Team}
 
     @property
     def draft(self) -> Draft | None:
@@ -195,12 +199,14 @@ class Conversation(Floor):
     def step(self, signal: Input, now: float) -> list[Effect]:
         shown = self.question[0]
         effects = super().step(signal, now)
-        if shown and shown != self.question[0] and not isinstance(signal, Tap):
-            self.question_changed = now
+        if shown and shown != self.question[0]:
+            self.said = self.said.replace(shown, "").strip()
+            if not isinstance(signal, Tap):
+                self.question_changed = now
         return effects
 
-    def as_if_said(self, phrase: Phrase) -> None:
-        self.understood(Heard(readings=(phrase,), sure=True, ends=self.now))
+    def as_if_said(self, phrase: Phrase, for_table: bool = True) -> None:
+        self.understood(Heard(readings=(phrase,), sure=True, ends=self.now, typed=True, for_table=for_table))
 
     def line(self, name: str, **slots: object) -> str:
         script = self.script
@@ -225,11 +231,12 @@ class Conversation(Floor):
 
     def raise_matter(self, matter: Matter) -> None:
         """A prompt is not kept for "repeat": once its matter has closed it would only mislead."""
-        self.matter = matter
+        self.matter, self.last_topic, self.beat_began = matter, matter.topic, self.now
         self._utter(matter.prompt)
 
     def begin_beat(self, matter: Matter) -> None:
         """After a yes there is nothing to read back."""
+        self.beat_began = self.now
         self.matter = replace(matter, stage=Stage.BEAT, seconds=BEAT, ends=None if self.speaking else self.now + BEAT)
 
     def close(self) -> None:

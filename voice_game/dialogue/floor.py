@@ -26,6 +26,8 @@ SETTLE = 0.6
 SETTLES = {Intent.NO: 0.45, Intent.YES: 0.5, Intent.TOUCH_WHAT: 1.6, Intent.CLUE_WORD: 2.2, Intent.SPELL: 1.2}
 # Between the sentences of a long speech, to hear "stop".
 BREATH = 0.7
+# Where nothing is heard, a sentence's caption still stays for so many seconds a letter.
+READING = 0.06
 # How long talk can hold up what the referee is about to do.
 LONGEST_HOLD = 3.0
 # A second tick so soon after the first would be for the same phrase.
@@ -43,7 +45,10 @@ class Floor(ABC):
         self.speaking = False
         # Since when people have held the floor, if they do.
         self.voices: float | None = None
-        self.caption = ""
+        self.paused = False
+        # What was last meant for the referee, and what it last said.
+        self.caption = self.said = ""
+        self._said_at = -1.0
         self.last_said: Sequence[str] = ()
         # Whether what is said next belongs to the same announcement.
         self._adding = False
@@ -69,13 +74,16 @@ class Floor(ABC):
         """Whether a typed line should be taken now, or wait its turn."""
         return not self.speaking and self._settling is None
 
+    def next_line(self, waiting: Sequence[Typed]) -> Typed | None:
+        return waiting[0] if waiting and self.takes(waiting[0].text) else None
+
     @abstractmethod
     def understood(self, heard: Heard) -> None: ...
 
     @abstractmethod
     def tapped(self, tap: Tap) -> None: ...
 
-    def talk(self) -> None:  # noqa: B027
+    def talk(self, text: str = "") -> None:  # noqa: B027
         """People said something that was not for the referee."""
 
     def objection(self) -> None:  # noqa: B027
@@ -130,14 +138,14 @@ class Floor(ABC):
             case Objection():
                 self.objection()
             case Finished():
-                self.speaking, self._breath_ends = False, now + BREATH
+                self.speaking, self._breath_ends = False, max(now + BREATH, self._said_at + READING * len(self.said))
                 self.finished()
             case Timer():
                 self._timer()
-            case Typed(text):
+            case Typed(text, for_table):
                 if not (heard := self.read(text)).noise:
-                    self.caption = text[:200]
-                    self._settled(heard)
+                    self.caption = "" if self.paused else text[:200]
+                    self._settled(replace(heard, typed=True, for_table=for_table))
             case Tap():
                 self._speech.clear()
                 if self._settling:
@@ -169,6 +177,8 @@ class Floor(ABC):
 
     def _utter(self, text: str, chime: str = "") -> None:
         self.speaking, self.voices, self._settling = True, None, None
+        # The parts of one announcement share a caption.
+        self.said, self._said_at = f"{self.said} {text}" if self._said_at == self.now else text, self.now
         self.do(Say(text, chime))
 
     @property
@@ -186,14 +196,13 @@ class Floor(ABC):
             self.voices = None
         if heard.noise:
             return
-        self.caption = heard.text
         if self._settling and heard.readings:
             heard = _following(self._settling, heard)
         self._settling = heard if heard.readings else None
         if heard.readings:
             self._tick(heard)
         else:
-            self.talk()
+            self.talk(heard.text)
 
     def _tick(self, heard: Heard) -> None:
         fresh = heard.ends - self._ticked > ONE_TICK
@@ -218,12 +227,16 @@ class Floor(ABC):
     def _settled(self, heard: Heard) -> None:
         self._settling = None
         if not heard.readings:
-            self.talk()
+            self.talk(heard.text)
             return
         lecturing = self.lecturing
         self._speech.clear()
         if not (lecturing and heard.readings[0].intent is Intent.NO):
+            answered = len(self._effects)
             self.understood(heard)
+            # What the referee lets pass was talk after all.
+            if len(self._effects) > answered or heard.readings[0].intent in (Intent.YES, Intent.NO):
+                self.caption = heard.text[:200]
 
 
 def _following(first: Heard, second: Heard) -> Heard:

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
-from voice_game.dialogue import announcer, answers, clues, guesses, matters, moment, taps, typed
-from voice_game.dialogue.conversation import Conversation, Language, Stage, Topic
+from voice_game.dialogue import announcer, answers, clues, guesses, matters, moment, spymasters, taps, typed
+from voice_game.dialogue.conversation import Conversation, Language, Stage
 from voice_game.dialogue.hourglass import Hourglass
-from voice_game.dialogue.signals import AskCover, Effect
+from voice_game.dialogue.signals import AskCover, Effect, Typed
 from voice_game.language.phrases import CLUES, TOUCHES, Heard, Intent, Moment
 from voice_game.rules.moves import Clue, Team, Touch, Undo
-from voice_game.rules.table import Table
+from voice_game.rules.table import Phase, Table, Unsettled
 from voice_game.settings import Settings
 from voice_game.status import Tap
 
@@ -32,6 +32,8 @@ _MOVES: _Handlers = {
     **dict.fromkeys(TOUCHES, guesses.touch),
     Intent.TOUCH_WHAT: guesses.touch_what,
     Intent.ALLOW: clues.allow,
+    Intent.SAME_SPYMASTERS: spymasters.same,
+    Intent.NEW_SPYMASTERS: spymasters.changed,
     Intent.PASS: matters.end_turn,
     Intent.FOUL: matters.foul,
     Intent.COVER: matters.cover,
@@ -46,6 +48,12 @@ _AT_ONCE = frozenset(
     {Intent.ALLOW, Intent.NO_COVER, Intent.WRONG_CLUE, Intent.NOT_A_CLUE}
     | {Intent.PAUSE, Intent.HOURGLASS, Intent.STOP_HOURGLASS}
 )
+_RAISE_NOTHING = frozenset(
+    {*answers.QUESTIONS, Intent.REPEAT, Intent.HOW_SPELLED, Intent.YES, Intent.NUMBER}
+    | {Intent.PAUSE, Intent.WAKE, Intent.HOURGLASS, Intent.STOP_HOURGLASS}
+)
+# Nobody types a reaction in fewer seconds, so a quicker line was typed ahead.
+REACTION = 0.2
 
 
 class GameDialogue(Conversation):
@@ -53,17 +61,29 @@ class GameDialogue(Conversation):
         super().__init__(language, settings, table, tally)
         self.hourglass = Hourglass(self)
 
-    def open(self, now: float, warnings: Sequence[str], ask_spymasters: bool) -> list[Effect]:
+    def open(self, now: float, warnings: Sequence[str], unsettled: Unsettled | None) -> list[Effect]:
         self.now, self.note = now, clues.doubt(self)
         self.hourglass.follow(None)
+        if unsettled:
+            self.hourglass.restore(unsettled.hourglass, unsettled.overdue)
         if self.random_cover_due:
             self.do(AskCover(None))
             return self.effects()
-        resumed = [self.line("resumed"), answers.standing(self)]
-        self.say(*(resumed if self.table.log else [*warnings, self.line("starts")]))
-        if ask_spymasters:
-            self.ask(Topic.SPYMASTERS, self.line("ask_spymasters"))
+        if unsettled and unsettled.ruling:
+            self.say(self.line("resumed"))
+            clues.ask_for_ruling_again(self, unsettled.ruling)
+        else:
+            resumed = [self.line("resumed"), answers.standing(self)]
+            self.say(*(resumed if self.table.log else [*warnings, self.line("starts")]))
+        if self.paused:
+            self.say(self.line("paused"))
+        elif self.spymasters_in_doubt:
+            spymasters.ask(self)
         return self.effects()
+
+    @property
+    def to_save(self) -> Unsettled:
+        return Unsettled(clues.awaiting_ruling(self), self.hourglass.seconds_left, self.hourglass.overdue)
 
     def played(self, table: Table, silently: bool) -> list[Effect]:
         """Learn what came of a move."""
@@ -82,7 +102,12 @@ class GameDialogue(Conversation):
                 guesses.ask_touch(self, next_card)
             if self.random_cover_due:
                 self.do(AskCover(None))
-        self.hourglass.follow(before)
+            if clue := announcer.ruled_out(before, table):
+                clues.ask_for_ruling_again(self, clue)
+        if silently and self.given and before.phase is Phase.GUESS:
+            self.hourglass.keep_for_correction()
+        else:
+            self.hourglass.follow(before)
         return self.effects()
 
     @property
@@ -94,11 +119,19 @@ class GameDialogue(Conversation):
         return answers.hints(self)
 
     def takes(self, text: str) -> bool:
-        """In a beat only an objection is taken, and at once; other lines wait their turn."""
-        if not self.in_beat:
-            return super().takes(text) and not (self.matter and self.matter.stage is Stage.MARKED)
-        readings = self.read(text).readings
-        return not readings or readings[0].intent in (Intent.NO, Intent.POINT_INSTEAD)
+        return super().takes(text) and not (self.matter and self.matter.stage is Stage.MARKED)
+
+    def next_line(self, waiting: Sequence[Typed]) -> Typed | None:
+        """An objection overtakes the lines before it, unless it was typed ahead and one of them could be its cause."""
+        claimed = False
+        for line in waiting if self.in_beat else ():
+            heard = self.read(line.text)
+            intent = heard.readings[0].intent if heard.readings else None
+            objects = intent in (Intent.NO, Intent.POINT_INSTEAD, None) and not heard.noise
+            if objects and (not claimed or line.at > self.beat_began + REACTION):
+                return line
+            claimed = claimed or not (intent is None or intent in _RAISE_NOTHING)
+        return None if self.in_beat else super().next_line(waiting)
 
     def read(self, text: str) -> Heard:
         return typed.read(self, text)
@@ -108,12 +141,16 @@ class GameDialogue(Conversation):
         intent = heard.readings[0].intent
         if intent is not Intent.POINT:
             self.last_named = None
+        if intent is not Intent.YES:
+            self.talked_since_question = True
         if not heard.sure and intent not in self.moment.fitting:
             self.talk()
         elif not heard.sure and intent in _AT_ONCE:
             matters.did_you_say(self, intent)
         elif intent in _REPLIES:
             _REPLIES[intent](self, heard)
+            if self.given is None:
+                self.hourglass.end_correction()
         else:
             self.close()
             if intent in _MOVES:
@@ -141,12 +178,14 @@ class GameDialogue(Conversation):
                 self.paused = False
                 self.hourglass.wake()
                 self.say(self.line("awake"))
+                if self.spymasters_in_doubt:
+                    spymasters.ask(self)
 
     def tapped(self, tap: Tap) -> None:
         taps.take(self, tap)
 
-    def talk(self) -> None:
-        matters.talk(self)
+    def talk(self, text: str = "") -> None:
+        matters.talk(self, text)
 
     def objection(self) -> None:
         matters.hold(self)

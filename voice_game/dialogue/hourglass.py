@@ -1,5 +1,7 @@
 """The hourglass: its warning, and what happens when it runs out."""
 
+import math
+
 from voice_game.dialogue.conversation import Conversation
 from voice_game.dialogue.signals import Play
 from voice_game.rules.moves import TimeUp
@@ -20,6 +22,26 @@ class Hourglass:
         # It ran out before the one required guess, so the turn ends after that.
         self.overdue = False
         self._paused_with: float | None = None
+        # The guessers' seconds and whether they are overdue, while their clue is being corrected.
+        self._kept: tuple[int | None, bool] | None = None
+
+    @property
+    def seconds_left(self) -> int | None:
+        left = self.countdown.ends - self._c.now if self.countdown else self._paused_with
+        return None if left is None else max(math.ceil(left), 0)
+
+    def restore(self, seconds: int | None, overdue: bool) -> None:
+        self.stop()
+        if seconds is not None:
+            self.turn(seconds)
+        self.overdue = overdue
+
+    def end_correction(self) -> None:
+        self._kept = None
+
+    def keep_for_correction(self) -> None:
+        self._kept = self.seconds_left, self.overdue
+        self.stop()
 
     @property
     def deadline(self) -> float | None:
@@ -55,7 +77,10 @@ class Hourglass:
     def follow(self, before: Table | None) -> None:
         """Keep in step with the table after a move, or at the start of a game."""
         table = self._c.table
-        if before is None or (table.turn, table.phase) != (before.turn, before.phase):
+        kept, self._kept = self._kept, None
+        if kept and table.phase is Phase.GUESS:
+            self.restore(*kept)
+        elif before is None or (table.turn, table.phase) != (before.turn, before.phase):
             self.stop()
             if self._c.settings.hourglass_every_turn and table.phase in (Phase.CLUE, Phase.GUESS):
                 self.turn()

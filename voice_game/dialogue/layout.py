@@ -1,22 +1,26 @@
 """The dialogue while someone reads real cards aloud, before there is a key."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Sequence
 
 from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.floor import Floor
 from voice_game.dialogue.signals import Chime, Effect, NewGame
-from voice_game.language.phrases import Heard, Intent, Moment, Phrase
+from voice_game.language.phrases import OPEN_ENDED, Heard, Intent, Moment, Phrase
 from voice_game.language.script import Script
 from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH, SIDE
 from voice_game.status import Tap
 from voice_game.text import squash
+from voice_game.words import lists
 
 _ALWAYS = frozenset(
     {Intent.MEND, Intent.UNDO, Intent.REDO_ROW, Intent.BEGIN, Intent.NEW_GAME, Intent.REPEAT, Intent.HELP}
+    | {Intent.PAUSE, Intent.WAKE}
 )
-_SEPARATOR = re.compile(r"[,;\t]")
+# These wipe, replace or end something, so one that was not heard clearly is asked about.
+_FINAL = frozenset({Intent.MEND, Intent.UNDO, Intent.REDO_ROW, Intent.BEGIN, Intent.NEW_GAME, Intent.PAUSE})
+# Phrases of the game itself, which are no cards when they have several words.
+_IN_PLAY = frozenset(Intent) - {*OPEN_ENDED, Intent.SPELL, Intent.CLUE_WORD}
 
 # Words of a typed line that are looked at: more than a table holds, even if each card has two.
 MOST = 3 * CARDS
@@ -32,22 +36,29 @@ class LayoutDialogue(Floor):
         self._long_names = {name.lower() for name in long_names}
         # The places filled so far, latest last.
         self._filled = [card for card, name in enumerate(self.cards) if name]
+        # What was not heard clearly, and waits for a yes.
+        self._doubtful: Phrase | None = None
 
     def open(self, now: float) -> list[Effect]:
         self.now = now
         missing = self.cards.count("")
         name = "layout_begin" if missing == CARDS else "layout_missing" if missing else "layout_full"
-        self.say(self.script.line(name, count=missing))
+        self.say(self.script.line(name, count=missing), self.script.line("paused") if self.paused else "")
         return self.effects()
 
     @property
     def moment(self) -> Moment:
-        asked = frozenset([Intent.CARDS] * ("" in self.cards) + [Intent.NO] * self.lecturing)
+        if self.paused:
+            return Moment((), frozenset({Intent.WAKE}), asked=frozenset({Intent.WAKE}))
+        answers = [Intent.YES, Intent.NO] if self._doubtful else [Intent.NO] * self.lecturing
+        asked = frozenset([Intent.CARDS] * ("" in self.cards) + answers)
         return Moment((), _ALWAYS | asked, asked=asked)
 
     @property
     def hints(self) -> tuple[str, ...]:
         grammar, script = self.language.grammar, self.script
+        if self.paused:
+            return (grammar.example(Intent.WAKE),)
         mend = grammar.example(
             Intent.MEND, row=script.number(2), column=script.ordinal(3), word=script.part("sample_clue")
         )
@@ -58,15 +69,30 @@ class LayoutDialogue(Floor):
         )
 
     def read(self, text: str) -> Heard:
-        phrase = self.language.grammar.parse(text, Moment((), self.moment.fitting - {Intent.CARDS}), typed=True)
-        if phrase is None:
-            names = _SEPARATOR.split(text) if _SEPARATOR.search(text) else self._joined(text.lower().split()[:MOST])
-            phrase = Phrase(Intent.CARDS, words=tuple(names), spelled=True)
+        grammar, names, spaced = self.language.grammar, lists.cells(text), not set(text) & set(",;\t|")
+        phrase = grammar.parse(text, Moment((), self.moment.fitting - {Intent.CARDS}), typed=True)
+        if phrase or self.paused:
+            return Heard(text, (phrase,) if phrase else (), sure=True)
+        names = self._joined(" ".join(names).lower().split()[:MOST]) if spaced else names
+        too_early = spaced and len(names) > 1 and grammar.parse(text, Moment((), _IN_PLAY))
+        phrase = Phrase(Intent.HELP) if too_early else Phrase(Intent.CARDS, words=tuple(names), spelled=True)
         return Heard(text, (phrase,), sure=True)
 
+    def talk(self, text: str = "") -> None:
+        self._doubtful = None
+
     def understood(self, heard: Heard) -> None:
-        phrase = heard.readings[0]
+        phrase, doubtful, self._doubtful = heard.readings[0], self._doubtful, None
+        if phrase.intent is Intent.YES and doubtful:
+            phrase = doubtful
+        if phrase.intent in _FINAL and not heard.sure:
+            self._doubtful = phrase
+            self.say(self.script.line("ask_command", phrase=self._wording(phrase)))
+            return
         match phrase.intent:
+            case Intent.PAUSE | Intent.WAKE:
+                self.paused = phrase.intent is Intent.PAUSE
+                self.say(self.script.line("paused" if self.paused else "awake"))
             case Intent.CARDS:
                 self._add(list(phrase.words) if phrase.spelled else self._joined(list(phrase.words)))
             case Intent.MEND:
@@ -94,6 +120,13 @@ class LayoutDialogue(Floor):
             self._mend(tap.card, tap.text, aloud=False)
         elif tap.intent == Intent.BEGIN:
             self._begin()
+        elif tap.intent in (Intent.PAUSE, Intent.WAKE):
+            self.understood(Heard(readings=(Phrase(Intent(tap.intent)),), sure=True))
+
+    def _wording(self, phrase: Phrase) -> str:
+        row, column = divmod(phrase.cards[0] if phrase.cards else 0, SIDE)
+        slots = {"row": self.script.number(row + 1), "column": self.script.ordinal(column + 1), "word": phrase.word}
+        return self.language.grammar.example(phrase.intent, **slots)
 
     def _joined(self, words: list[str]) -> list[str]:
         """Join "ice" and "cream", unless that would leave the row short."""

@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
-from voice_game.dialogue import announcer, clues, guesses
+from voice_game.dialogue import announcer, clues, guesses, spymasters
 from voice_game.dialogue.conversation import NOT_YES_OR_NO, PATIENCE, Awaits, Conversation, Matter, Stage, Topic
-from voice_game.dialogue.signals import AskCover, AskTouch, Event, NewGame, Play, SameSpymasters
+from voice_game.dialogue.signals import AskCover, AskTouch, Event, NewGame, Play
 from voice_game.language.phrases import Heard, Intent, Phrase
-from voice_game.rules.moves import Clue, Cover, Decline, Foul, Mode, Pass, ShowKey, Undo
+from voice_game.rules.moves import Cover, Decline, Foul, Mode, Pass, ShowKey, Undo
 from voice_game.rules.table import Phase
 
 # These get a beat even after a yes.
@@ -44,9 +44,9 @@ def decline(c: Conversation, heard: Heard) -> None:
 
 
 def undo(c: Conversation, heard: Heard) -> None:
-    if c.given and c.awaits is Awaits.RULING:
+    if clue := clues.awaiting_ruling(c):
         # To the table, the last move is the clue that waits for a ruling.
-        move = announcer.move_name(c, Clue(c.given.clue.word, 0))
+        move = announcer.move_name(c, clue)
         _ask_about(c, Intent.NOT_A_CLUE, c.line("ask_undo", move=move))
     elif not c.refuses(Undo):
         last = Foul() if _after_random_cover(c) else c.table.history[-1][1]
@@ -85,9 +85,11 @@ def in_context(c: Conversation, heard: Heard) -> Heard:
 
 def yes(c: Conversation, heard: Heard) -> None:
     matter = c.matter
-    if matter is None or matter.topic in NOT_YES_OR_NO:
+    if spymasters.awaited(c):
+        spymasters.same(c, heard)
+    elif matter is None or matter.topic in NOT_YES_OR_NO:
         return
-    if matter.stage is Stage.BEAT:
+    elif matter.stage is Stage.BEAT:
         if not heard.sure:
             hold(c)
     elif matter.stage is Stage.MARKED:
@@ -102,11 +104,11 @@ def yes(c: Conversation, heard: Heard) -> None:
 
 def no(c: Conversation, heard: Heard) -> None:
     matter = c.matter
-    if matter.topic in (Topic.READ_BACK, Topic.CLUE) if matter else c.awaits in (Awaits.RULING, Awaits.SPELLING):
+    if spymasters.awaited(c):
+        spymasters.changed(c, heard)
+    elif matter.topic in (Topic.READ_BACK, Topic.CLUE) if matter else c.awaits in (Awaits.RULING, Awaits.SPELLING):
         clues.offer_another(c)
     elif matter:
-        if matter.topic is Topic.SPYMASTERS:
-            c.do(SameSpymasters(False))
         _drop(c)
         c.marked = ()
 
@@ -122,9 +124,12 @@ def repeat(c: Conversation, heard: Heard) -> None:
         c.lecture([c.given.prompt] if c.given and c.awaits else c.last_said)
 
 
-def talk(c: Conversation) -> None:
-    matter, c.last_named = c.matter, None
-    if matter and (c.in_beat or not (matter.survives_talk or matter.topic is Topic.READ_BACK)):
+def talk(c: Conversation, text: str) -> None:
+    matter, c.last_named, c.talked_since_question = c.matter, None, True
+    just_asked = spymasters.awaited(c) and c.last_topic is Topic.SPYMASTERS and not c.paused
+    if just_asked and c.language.grammar.starts_with_no(text):
+        spymasters.changed(c, Heard())
+    elif matter and (c.in_beat or not (matter.survives_talk or matter.topic is Topic.READ_BACK)):
         guesses.went_unanswered(c)
         _drop(c)
 
@@ -164,12 +169,10 @@ def carry_out(c: Conversation, matter: Matter) -> None:
             c.as_if_said(Phrase(matter.intent))
         case Topic.NEW_GAME:
             c.do(NewGame())
-        case Topic.SPYMASTERS:
-            c.do(SameSpymasters(True))
         case Topic.PASS:
             c.do(Play(Pass()))
         case Topic.FOUL:
-            c.do(Play(Foul()))
+            c.do(Play(Foul(clues.awaiting_ruling(c))))
         case Topic.UNDO:
             if _after_random_cover(c):
                 c.do(Play(Undo(), silently=True))

@@ -1,6 +1,6 @@
 """Which phrases fit the game as it stands."""
 
-from voice_game.dialogue import clues
+from voice_game.dialogue import clues, spymasters
 from voice_game.dialogue.conversation import Conversation, Topic
 from voice_game.language.phrases import CLUES, TOUCHES, Intent, Moment
 from voice_game.rules.table import Phase
@@ -49,6 +49,10 @@ def _asked(c: Conversation) -> set[Intent]:
         asked |= {Intent.COVER, Intent.COVER_ANY, Intent.NO_COVER}
     if c.awaits:
         asked |= {Intent.NO, Intent.SPELL, Intent.FOUL, Intent.ALLOW}
+    if c.spymasters_in_doubt:
+        asked |= {Intent.SAME_SPYMASTERS, Intent.NEW_SPYMASTERS}
+    if spymasters.awaited(c) and c.last_topic is Topic.SPYMASTERS:
+        asked |= {Intent.YES, Intent.NO}
     if c.matter:
         asked |= {Intent.YES, Intent.NO, *_ANSWERS.get(c.matter.topic, ())}
     return asked

@@ -40,6 +40,8 @@ class Typed:
     text: str
     # Whether it may say, for the whole table, that the spymasters are the same.
     for_table: bool = True
+    # When it arrived. It may then wait its turn.
+    at: float = 0.0
 
 
 Input = Voices | Heard | Glimpse | Objection | Finished | Timer | Typed | Tap

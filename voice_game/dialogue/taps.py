@@ -12,13 +12,14 @@ FINGER_ON_ITS_WAY = 0.8
 _AS_IF_SAID = frozenset(
     {*ANY_TIME, Intent.YES, Intent.NO, Intent.PASS, Intent.FOUL, Intent.ALLOW, Intent.COVER_ANY, Intent.NO_COVER}
     | {Intent.SHOW_KEY, Intent.HOURGLASS, Intent.STOP_HOURGLASS, Intent.WAKE, Intent.NOT_A_CLUE}
+    | {Intent.SAME_SPYMASTERS, Intent.NEW_SPYMASTERS}
 )
 
 
 def take(c: Conversation, tap: Tap) -> None:
     if tap.intent in _AS_IF_SAID and _answers_what_is_open(c, tap):
         c.hush()
-        c.as_if_said(Phrase(Intent(tap.intent)))
+        c.as_if_said(Phrase(Intent(tap.intent)), tap.for_table)
     elif tap.card is not None and tap.card in range(CARDS):
         _on_card(c, tap, tap.card)
 

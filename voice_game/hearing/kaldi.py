@@ -83,8 +83,11 @@ class VoskRecogniser:
             return None
         rivals = [*self._rivals(phrase, [*guided, *free], moment), *self._namesakes(phrase, text + leaning, moment)]
         sure = said == meant and not rivals and not any(self._hedged(other.text, f"{text} {leaning}") for other in free)
+        if phrase.intent is Intent.YES and Phrase(Intent.NO) in self._readings([*guided, *free], moment):
+            sure = False
         # However faint, a refusal is safer heard than taken for a noise.
-        return Heard(text, (phrase, *rivals[:1]), sure=sure, close=bool(rivals), distinct=phrase.intent is Intent.NO)
+        distinct = phrase.intent is Intent.NO
+        return Heard(leaning if phrase == meant else text, (phrase, *rivals[:1]), sure, bool(rivals), distinct)
 
     def _near(self, phrase: str, free: list[Alternative]) -> bool:
         """Whether the transcript is this phrase misheard, and not a sentence that holds it."""

@@ -124,6 +124,8 @@ class ScoringRecogniser:
         if move and not hurried:
             # A transcript may have dropped the one word that matters, so ask outright.
             texts |= {text: text for text in self._grammar.challenges(move.intent, moment.cards[move.cards[0]])}
+        if Phrase(Intent.YES) in texts and not hurried:
+            texts.setdefault(Phrase(Intent.NO), self._grammar.example(Intent.NO))
         for opinion in opinions:
             opinion.consider(texts)
         candidates, alone = [], self._networks[0].whisper

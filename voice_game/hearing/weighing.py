@@ -81,6 +81,8 @@ VETO = -13.0
 # It finds "touch" and "yeah" there too. A costly move needs this much from the first opinion to be heard at all, and
 # from every opinion to be acted on.
 SECONDED, AGREED = -15.0, -11.0
+# A yes is one short word, which many others sound like. Every opinion must put it this far ahead of all else.
+UNANIMOUS = 1.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
@@ -184,6 +186,8 @@ def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar)
     score, margin = candidate.score, _margin(candidate, candidates)
     if candidate.costly and min(candidate.scores) < AGREED:
         return False
+    if candidate.phrase == Phrase(Intent.YES) and _least_lead(candidate, candidates) < UNANIMOUS:
+        return False
     if candidate.phrase and candidate.phrase.cards:
         # If "touch" alone explains the sound better, the card is a guess.
         cardless = (other.score for other in candidates if other.phrase and other.phrase.intent is Intent.TOUCH_WHAT)
@@ -193,6 +197,13 @@ def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar)
         if score + margin < (TOO_WEAK if max(candidate.scores) > CONFIDENT else WEAK):
             return False
     return score >= bar.score + bar.surer and margin >= bar.sure
+
+
+def _least_lead(candidate: Candidate, candidates: Sequence[Candidate]) -> float:
+    """Its smallest lead over anything else, in any one opinion."""
+    rivals = (other for other in candidates if other is not candidate)
+    leads = (own - theirs for other in rivals for own, theirs in zip(candidate.scores, other.scores, strict=True))
+    return min(leads, default=-IMPOSSIBLE)
 
 
 def _names_card(candidate: Candidate, candidates: Sequence[Candidate], handicap: float) -> bool:

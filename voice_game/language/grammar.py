@@ -8,7 +8,6 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from voice_game.errors import UserError
 from voice_game.language.pack import Pack
 from voice_game.language.phrases import Intent, Moment, Phrase
 from voice_game.language.templates import Pattern, patterns
@@ -38,12 +37,11 @@ class Grammar:
         self.numbers: dict[Number, list[str]] = {_number(n): names for n, names in data["numbers"].items()}
         # The names of a row or a column.
         self.places = {int(n): [*self.numbers[int(n)], *names] for n, names in data["ordinals"].items()}
-        self.patterns: dict[Intent, list[Pattern]] = {}
-        for intent in Intent:
-            if intent not in data["intents"]:
-                raise UserError(f'{pack.folder / "phrases.toml"} has no "{intent}" under [intents]. Add it.')
-            templates = data["intents"][intent]
-            self.patterns[intent] = [p for template in templates for p in patterns(template, data["rules"])]
+        templates = data.get("optional_intents", {}) | data["intents"]
+        self.patterns: dict[Intent, list[Pattern]] = {
+            intent: [p for template in templates.get(intent, ()) for p in patterns(template, data["rules"])]
+            for intent in Intent
+        }
         # Each letter, and its first name.
         self.alphabet = [name for letter, names in data["letters"].items() for name in [letter, *names[:1]]]
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
@@ -110,6 +108,9 @@ class Grammar:
     def invented(self, transcript: str) -> bool:
         """Whether this is what the models write when they hear no speech."""
         return transcript[:1] in "[(*♪" or fold(transcript) in self._invented
+
+    def starts_with_no(self, talk: str) -> bool:
+        return f"{fold(talk)} ".startswith(tuple(f"{fold(' '.join(no))} " for no in self.patterns[Intent.NO]))
 
     def filler(self, text: str) -> bool:
         return set(fold(text).split()) <= set(fold(" ".join(self.before)).split())

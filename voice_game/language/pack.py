@@ -43,6 +43,11 @@ def bundled() -> dict[str, Pack]:
     return {file.parent.name: Pack(file.parent) for file in sorted(paths.BUNDLED.glob("grammars/*/language.toml"))}
 
 
+def default() -> Pack:
+    """The pack that others are compared with, and that fills in what they may leave out."""
+    return bundled()[settings.defaults().language]
+
+
 def find(language: str) -> Pack:
     """Return the bundled pack of that name, or the one in that folder, which is checked first."""
     packs = bundled()
@@ -57,7 +62,7 @@ def find(language: str) -> Pack:
 
 def faults(pack: Pack) -> Iterator[str]:
     """What a pack lacks or has wrong, each with its file, its key and the cure."""
-    model = bundled()[settings.defaults().language]
+    model = default()
     for part, check in (schema.REQUIRED | schema.OPTIONAL).items():
         path = pack.folder / f"{part}.toml"
         if path.exists():

@@ -34,6 +34,8 @@ class Intent(StrEnum):
     STOP_HOURGLASS = auto()
     PAUSE = auto()
     WAKE = auto()
+    SAME_SPYMASTERS = auto()
+    NEW_SPYMASTERS = auto()
     BEGIN = auto()
     REDO_ROW = auto()
     TOUCH = auto()
@@ -114,3 +116,7 @@ class Heard:
     noise: bool = False
     # More speech has begun since.
     more: bool = False
+    # It came from a keyboard or a button, so it was meant for the referee.
+    typed: bool = False
+    # Whether it may say, for the whole table, that the spymasters are the same.
+    for_table: bool = True

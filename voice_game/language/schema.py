@@ -13,7 +13,7 @@ Data = Mapping[str, Any]
 # A key, and what is wrong with it with the cure.
 Fault = tuple[str, str]
 # Tables whose keys each language chooses.
-_OPEN = {"letters", "rules", "stock", "said_as"}
+_OPEN = {"letters", "rules", "stock", "said_as", "optional_intents"}
 _SLOT = re.compile(r"\{(\w+)\}")
 _PLURAL = re.compile(r"_(zero|one|two|few|many)$")
 
@@ -31,8 +31,8 @@ def _codes(data: Data) -> Iterator[Fault]:
 
 
 def _phrases(data: Data, model: Data) -> Iterator[Fault]:
-    optional = {"clue_context": ""}
-    yield from _shaped({**optional, **data}, model) or _grammar(data, model)
+    data = {"clue_context": "", "optional_intents": {}, **data}
+    yield from _shaped(data, model) or _grammar(data, model)
 
 
 def _grammar(data: Data, model: Data) -> Iterator[Fault]:
@@ -50,9 +50,10 @@ def _grammar(data: Data, model: Data) -> Iterator[Fault]:
         for text in data["challenges"][intent]:
             yield from _filled(f"challenges.{intent}", text, {"card"}, {"card"})
     yield from _filled("context", data["context"], {"cards"}, {"cards"})
-    for intent, examples in model["intents"].items():
+    own = data["optional_intents"] | data["intents"]
+    for intent, examples in (model["intents"] | model["optional_intents"]).items():
         allowed = [_slots_of(pattern) for example in examples for pattern in patterns(example, model["rules"])]
-        for n, template in enumerate(data["intents"][intent]):
+        for n, template in enumerate(own.get(intent, ())):
             try:
                 _check_patterns(patterns(template, data["rules"]), allowed, shown=n == 0)
             except ValueError as error:
@@ -77,19 +78,22 @@ def _slots_of(pattern: Pattern) -> list[str]:
 
 
 def _announcements(data: Data, model: Data) -> Iterator[Fault]:
-    yield from _shaped(data, {**model, "identities": {}, "lines": {}}) or _lines(data, model)
+    data = {"optional_lines": {}, **data}
+    yield from _shaped(data, {**model, "identities": {}, "lines": {}, "optional_lines": {}}) or _lines(data, model)
 
 
 def _lines(data: Data, model: Data) -> Iterator[Fault]:
     for name in model["identities"]:
         if not _variants(data["identities"].get(name)):
             yield f"identities.{name}", "is missing or is not text. Write it in quotes, or as a list of variants"
-    lines, examples = data["lines"], model["lines"]
-    for name in dict.fromkeys([*examples, *lines]):
+    lines, examples = data["optional_lines"] | data["lines"], model["optional_lines"] | model["lines"]
+    for name in dict.fromkeys([*model["lines"], *lines]):
         plain = re.sub(f"_({'|'.join(Mode)})$", "", name)
         example = examples.get(name, examples.get(plain))
         if name not in lines and (name == plain or plain not in examples):
             yield f"lines.{name}", f"is missing. Add your own words for {_shown(example)}"
+        elif name in lines and example is None and not isinstance(lines[name], str | list | dict):
+            yield f"lines.{name}", "is not a line. Remove it"
         elif name in lines and example is not None:
             known = [set(_SLOT.findall(text)) for text in _variants(_usual(example))]
             offered = set(_SLOT.findall(str([example, examples.get(plain)])))

@@ -1,12 +1,20 @@
 """A pack's announcements.toml: what the referee says."""
 
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from voice_game.errors import UserError
-from voice_game.language.pack import Pack
+from voice_game.language.pack import Pack, default
 from voice_game.rules.moves import SIDE, Identity, Number, Team
+
+
+@cache
+def _lines(pack: Pack) -> dict[str, Any]:
+    """A user's pack may leave the optional lines to the default language."""
+    own = pack.read("announcements")
+    return {**default().read("announcements")["optional_lines"], **own.get("optional_lines", {}), **own["lines"]}
 
 
 class Script:
@@ -55,7 +63,7 @@ class Script:
         return self._pack.folder / "announcements.toml"
 
     def _entry(self, name: str, count: object) -> Any:
-        lines = self._data["lines"]
+        lines = _lines(self._pack)
         entry = lines.get(f"{name}_{self._mode}", lines.get(name))
         if entry is None:
             raise UserError(f'{self._file} has no line "{name}". Add it.')

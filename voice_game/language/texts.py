@@ -3,8 +3,7 @@
 import re
 from functools import cache
 
-from voice_game import settings
-from voice_game.language.pack import Pack, find
+from voice_game.language.pack import Pack, default
 
 _SLOT = re.compile(r"\{(\w+)\}")
 
@@ -12,7 +11,7 @@ _SLOT = re.compile(r"\{(\w+)\}")
 @cache
 def texts(pack: Pack) -> dict[str, str]:
     """A user's pack may leave some or all of them to the default language."""
-    packs = find(settings.defaults().language), pack
+    packs = default(), pack
     parts = [each.read(file.stem) for each in packs for file in sorted(each.folder.glob("screens*.toml"), reverse=True)]
     return {name: str(text) for part in parts for name, text in part.items()}
 

@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from voice_game import models
+from voice_game import error_log, models
 from voice_game.hearing import engines
 from voice_game.hearing.listener import Listener
 from voice_game.hearing.recogniser import Recogniser
@@ -56,6 +56,7 @@ class Loader:
             try:
                 listener = self._listener(referee)
             except Exception as error:
+                error_log.record("loading the models", error)
                 failure = str(error) or type(error).__name__
 
         def done() -> None:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from voice_game.dialogue import clues
+from voice_game.dialogue.answers import standing
 from voice_game.dialogue.game import GameDialogue
 from voice_game.dialogue.layout import LayoutDialogue
 from voice_game.referee import Referee
@@ -18,11 +19,13 @@ def status(referee: Referee) -> Status:
         deal_number=referee.deal_number,
         ear="speaking" if dialogue.speaking else "listening" if dialogue.voices is None else "hearing",
         heard=dialogue.caption,
-        said=referee.said,
+        said=dialogue.said,
         hints=dialogue.hints,
         tally=dict(evening.tally),
         notices=tuple(referee.warnings),
     )
+    if dialogue.paused:
+        shown = replace(shown, ear="paused", paused=True)
     if isinstance(dialogue, LayoutDialogue):
         return replace(shown, stage="layout", layout=tuple(dialogue.cards))
     if not isinstance(dialogue, GameDialogue):
@@ -33,13 +36,12 @@ def status(referee: Referee) -> Status:
         stage="play",
         table=dialogue.table,
         marked=dialogue.marked,
+        said=dialogue.said or standing(dialogue),
         prompt=prompt,
         answers=answers,
         beat=dialogue.beat,
         hourglass=dialogue.hourglass.countdown,
         tally=dialogue.tally,
-        ear="paused" if dialogue.paused else shown.ear,
-        paused=dialogue.paused,
     )
 
 

@@ -102,6 +102,11 @@ class Table:
         """The worth of a co-operative win."""
         return self.agents_left(self.starter.other) if self.mode is Mode.COOP and self.winner is self.starter else None
 
+    @property
+    def winner_over_rivals(self) -> Team | None:
+        """The win that counts in the evening's tally."""
+        return None if self.mode is Mode.COOP else self.winner
+
     def agents_left(self, team: Team) -> int:
         return STARTERS_AGENTS - (team is not self.starter) - self.covered.count(team.agent)
 
