@@ -20,9 +20,9 @@ values = st.recursive(
 )
 
 
-def written(folder, text):
+def written(folder, text, encoding="utf-8"):
     path = folder / "scenes.jsonl"
-    path.write_bytes(text.encode())
+    path.write_bytes(text.encode(encoding))
     return path
 
 
@@ -33,6 +33,12 @@ def test_a_scene_needs_only_words_and_a_key_and_unknown_fields_are_ignored(tmp_p
     assert (bare.id, bare.deal.mode, bare.typed, bare.audio) == (1, "teams", (), None)
     assert (scene.id, scene.language, scene.deal.mode, scene.typed) == ("whale", "fr", "coop", ("a\u2028b",))
     assert scene.audio == tmp_path / "in" / "a.flac"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_keeps_its_accents(tmp_path, encoding):
+    path = written(tmp_path, json.dumps({**SCENE, "words": ["café", *WORDS[1:]]}, ensure_ascii=False), encoding)
+    assert read_deal(path).deal.words[0] == read_scenes(path)[0].deal.words[0] == "café"
 
 
 def test_a_deal_file_may_take_many_lines(tmp_path):

@@ -58,7 +58,7 @@ def test_a_file_from_notepad_with_loose_spelling_is_understood(file):
         (b'words = "a\\u0000b"', "cannot hold"),
         (b'words = "C:\\new\\table.txt"', "single quotes"),
         (b'words = "C:\\Users\\words.txt"', "single quotes"),
-        ('voice = "é"'.encode("latin-1"), "not UTF-8"),
+        (b"PK\x03\x04\0\0", "not plain text"),
         (b"#" * 200_000, "limit"),
     ],
     ids=lambda value: str(value)[:30],
@@ -68,6 +68,14 @@ def test_a_bad_file_is_named_with_its_cure(file, content, named):
     with pytest.raises(UserError, match=named) as refusal:
         settings.load({})
     assert str(file) in str(refusal.value)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_file_saved_on_windows_is_read_and_remembered(file, encoding):
+    file.write_bytes('# Chez Zoé\r\nmicrophone = "Micro intégré"\r\n'.encode(encoding))
+    settings.remember({"volume": 0.5})
+    assert settings.load({}).microphone == "Micro intégré"
+    assert "# Chez Zoé" in file.read_text(encoding="utf-8")
 
 
 def test_a_folder_that_cannot_be_searched_means_no_file(file, monkeypatch):

@@ -1,12 +1,16 @@
+import io
 import itertools
+import json
 import string
 import unicodedata
+import zipfile
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games import WORDS
+from voice_game import files
 from voice_game.errors import UserError
 from voice_game.language.pack import Pack, find
 from voice_game.rules.key import check_cards
@@ -14,6 +18,7 @@ from voice_game.words import lists
 
 PACK = find("en")
 CARDS = [*WORDS[:21], "ice cream", "crème brûlée", "jack-o'-lantern", "7 up"]
+KINDS = ["animal", "thing", "place", "food", "music", "nature", "tool", "sport", "job", "toy", "plant", "myth"]
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=400)
 
 
@@ -22,7 +27,25 @@ def parse(text, at_least=25):
 
 
 def column(form="{}", cards=CARDS):
-    return "".join(form.format(card, n=n) + "\n" for n, card in enumerate(cards, 1))
+    """`n` counts the lines and `a` letters them; `kind` repeats, and `other` does not."""
+    lines = (
+        form.format(card, n=n, a=chr(96 + n), kind=KINDS[n % len(KINDS)], other=card[::-1])
+        for n, card in enumerate(cards, 1)
+    )
+    return "".join(line + "\n" for line in lines)
+
+
+def beside(remarks, separator=","):
+    return "".join(
+        f"{row}{separator}{remark}\n" for row, remark in zip(grid(separator).splitlines(), remarks, strict=True)
+    )
+
+
+def zipped(name):
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        archive.writestr(name, column())
+    return content.getvalue()
 
 
 def grid(separator, form="{}", cards=CARDS, row="{}"):
@@ -56,7 +79,81 @@ LAYOUTS = {
     "bare numbers": column("{n} {}"),
     "an index column": "No.,Word\n" + column("{n},{}"),
     "numbered on one line": column("{n}. {}").replace("\n", " "),
+    "lettered on one line": column("{a}) {}").replace("\n", " "),
+    "a title above one line": "Movie night\n" + ", ".join(CARDS),
+    "a plain title above one line": "friday\n" + ", ".join(CARDS),
+    "a title above a column": "Movie night\n" + column(),
+    "a title with a comma": "Movie night, 3 March\n" + grid(","),
+    "a label": "Party words: " + ", ".join(CARDS),
+    "a bold label": "**Party words:** " + ", ".join(CARDS),
+    "labelled rows": grid(", ", row="Row {n}: {}"),
+    "a sentence with and": ", ".join(CARDS[:-1]) + ", and 7 up.",
+    "a sentence with no last comma": ", ".join(CARDS[:-1]) + " and 7 up.",
+    "a sentence with quotes": ", ".join(f"“{card}”" for card in CARDS[:-1]) + ", and “7 up”.",
+    "a sentence of two lines": ", ".join(CARDS[:22]) + ",\n" + ", ".join(CARDS[22:24]) + " and 7 up",
+    "a sentence that trails off": ", ".join(CARDS) + ", etc.",
+    "a greeting": "Hi all, here is what we play\n" + column(),
+    "rows labelled with a dash": grid(", ", row="{kind} - {}"),
+    "sections of one line": grid(", ", row="{kind}\n{}\n"),
+    "sections in capitals": "EASY\n" + column(cards=CARDS[:9]) + "\nHARD\n" + column(cards=CARDS[9:]),
+    "a JSON dictionary": json.dumps(dict.fromkeys(CARDS, "thing")),
+    "dashes between": " - ".join(CARDS),
+    "slashes between": grid(" / "),
+    "dots between": " • ".join(CARDS),
+    "JSON": json.dumps(CARDS),
+    "indented JSON": json.dumps(CARDS, indent=2),
+    "a JSON grid": json.dumps([CARDS[start : start + 5] for start in range(0, 25, 5)]),
+    "JSON records": json.dumps([{"id": n, "word": card, "category": "thing"} for n, card in enumerate(CARDS)]),
+    "JSON records of one field": json.dumps([{"word": card} for card in CARDS]),
+    "a deal file": json.dumps({"language": "en", "words": CARDS, "key": list("RB" * 12 + "A")}),
+    "JSON with a last comma": "[\n" + column('  "{}",') + "]",
+    "Python": f"words = {CARDS}",
+    "brackets": f"[{', '.join(CARDS)}]",
+    "a chat's answer": "Sure! Here you go.\n\n**Easy**\n"
+    + column("- {}", CARDS[:9])
+    + "\n**Hard**\n"
+    + column("- {}", CARDS[9:])
+    + "\nHave fun!",
+    "cards added to a bulleted list": column("- {}", CARDS[:23]) + column(cards=CARDS[23:]),
+    "id, word, category": "id,word,category\n" + column("{n},{},{kind}"),
+    "name, category": "Name,Category\n" + column("{},{other}"),
+    "four columns": "Word,Category,Difficulty,Added by\n" + column("{},{kind},easy,{other}"),
+    "a form's answers": "Timestamp,Name,Word\n" + column("2026-03-01 10:{n},{other},{}"),
+    "unknown names": "Thing,Points\n" + column("{},{n}"),
+    "unknown names in capitals": "Thing,Sort\n" + column("{},{kind}"),
+    "gaps in a sheet": "Category,Notes,Word\n" + column(",,{}", CARDS[:9]) + column("{kind},,{}", CARDS[9:]),
+    "a title above a sheet": "Friday,,\nid,word,category\n" + column("{n},{},{kind}"),
+    "a header of two rows": "Ours,,Details\nid,word,category\n" + column("{n},{},{kind}"),
+    "two sheets": "".join("Word,Category\n" + column("{},{kind}", part) for part in (CARDS[:9], CARDS[9:])),
+    "a Markdown sheet": "| # | Word | Hint |\n|--|--|--|\n" + column("| {n} | **{}** | {other} |"),
+    "remarks of two lines": "Word,Notes\n" + column('{},"seen\nby {other}"'),
+    "a few remarks": column("{},", CARDS[:23]) + column("{},ask {other}", CARDS[23:]),
+    "a grid with one remark": beside(["", "hard", "", "", ""]),
+    "a grid with the same remark": beside(["ok"] * 5, "\t"),
+    "a grid with remarks": beside(["too easy", "from Sam", "ok", "check the spelling", "last row"], ";"),
+    "a grid with headed remarks": "A,B,C,D,E,Notes\n" + beside(KINDS[:5]),
+    "a grid with only its remarks headed": ",,,,,Remarks\n" + beside(KINDS[:5]),
+    "a grid with named rows": grid(",", row="Row {n},{}"),
 }
+BULLETS = [
+    "● {}",
+    "☐ {}",
+    "🐳 {}",
+    "\uf0b7\t{}",
+    "o\t{}",
+    "> {}",
+    "-{}",
+    "{a}) {}",
+    "({a}) {}",
+    "{a}. {}",
+    "{n} - {}",
+    "#{n}: {}",
+]
+MARKDOWN = ["- [ ] {}", "* [x] {}", "{n}. **{}**", "**{n}. {}**", "*{}*", "- `{}`", "__{}__"]
+SHEETS = ["{},{kind}", "{},animal", "{kind};{}", "{},100", "{}\t{n}.5", "{n},{},{kind},{n}", "{},a sort of {other}"]
+REMARKS = ["{} - {kind}", "{} – {other}", "{}: {other}", "{kind}: {}", "{} ({kind})", "{} = {other}", "{} {n}00"]
+DEFINITIONS = ["{n}. **{}** — a big, old {other}", "{}: a large and very old kind of {other}", "{} ({kind}, {other})"]
+LAYOUTS |= {form: column(form) for form in BULLETS + MARKDOWN + SHEETS + REMARKS + DEFINITIONS}
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -64,9 +161,105 @@ def test_every_layout_gives_the_same_deck(layout):
     assert parse(LAYOUTS[layout]).words == CARDS
 
 
-@pytest.mark.parametrize("text", [" ".join(WORDS), grid(" ", cards=WORDS), "Friday\n" + grid(" ", cards=WORDS)])
-def test_spaces_alone_can_separate_25_cards(text):
-    assert parse(text).words == WORDS
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_typing_box_reads_every_layout_too(layout):
+    assert list(dict.fromkeys(cell.lower() for cell in lists.cells(LAYOUTS[layout], PACK))) == CARDS
+
+
+@pytest.mark.parametrize(
+    ("typed", "cards"),
+    [
+        ("", []),
+        ("Words", ["Words"]),
+        ("lord of the rings", ["lord of the rings"]),
+        ("Mission: Impossible", ["Mission: Impossible"]),
+        ("Jaws, Mission: Impossible", ["Jaws", "Mission: Impossible"]),
+        ("card, list, card", ["card", "list", "card"]),
+        ("whale, salt and pepper", ["whale", "salt and pepper"]),
+        ("whale wave piano castle wave", ["whale", "wave", "piano", "castle", "wave"]),
+        ("whale  ice cream  piano  castle  wave", ["whale", "ice cream", "piano", "castle", "wave"]),
+    ],
+)
+def test_a_typed_line_keeps_its_repeats_and_is_never_a_title(typed, cards):
+    assert lists.cells(typed) == lists.cells(typed, PACK) == cards
+
+
+@pytest.mark.parametrize("body", [" ".join(WORDS), grid(" ", cards=WORDS)])
+@pytest.mark.parametrize("title", ["", "Friday\n", "Movie night\n", "Our big night in\n", "Party words: "])
+def test_spaces_alone_can_separate_25_cards(title, body):
+    assert parse(title + body).words == WORDS
+
+
+@pytest.mark.parametrize("write", [lambda cards: column(cards=cards), lambda cards: grid(",", cards=cards), ", ".join])
+@pytest.mark.parametrize("place", [0, 1, 24])
+@pytest.mark.parametrize(
+    "card",
+    ["New York", "salt and pepper", "T. rex", "1984", "Mercury (planet)", "score", "name", "M*A*S*H"],
+)
+def test_a_card_that_looks_like_layout_stays_on_a_full_table(card, place, write):
+    cards = [*WORDS[:place], card, *WORDS[place + 1 :]]
+    assert parse(write(cards)).words == [each.lower() for each in cards]
+
+
+@pytest.mark.parametrize("width", [2, 3, 6, 10])
+def test_every_column_of_a_grid_of_words_is_played(width):
+    cards = WORDS + KINDS[:5]
+    assert parse("\n".join(",".join(cards[start : start + width]) for start in range(0, 30, width))).words == cards
+
+
+def test_a_comma_in_a_definition_makes_no_cards():
+    assert parse(column("{} - a {kind}", WORDS[:5]) + "tiger - big, striped", 1).words == WORDS[:6]
+
+
+@pytest.mark.parametrize("first", ["words", "paris, texas", "a day at the races", "- minus", "why:"])
+def test_written_cards_read_back_as_they_were(first):
+    assert parse(lists.written([first, *CARDS], PACK)).words == [first, *CARDS]
+    assert lists.written(CARDS, PACK) == "\n".join(CARDS)
+
+
+def test_cards_that_differ_by_a_number_keep_it():
+    cards = [f"apollo {n}" for n in range(25)]
+    assert parse(column(cards=cards)).words == cards
+
+
+def test_two_columns_that_could_both_be_cards_are_refused_with_a_cure_that_works():
+    text = column("{},{other}")
+    with pytest.raises(UserError, match=r"two columns.*line 1.*Word, Notes.*Word, Word"):
+        parse(text)
+    assert parse("Word, Notes\n" + text).words == CARDS
+    assert len(parse("Word, Word\n" + text).words) == 50
+
+
+@pytest.mark.parametrize(
+    ("layout", "named"),
+    [
+        ("{},animal", "animal"),
+        ("a grid with one remark", "hard"),
+        ("{} - {kind}", "thing"),
+        ("a label", "Party words"),
+        ("a sentence with no last comma", "and 7 up"),
+    ],
+)
+def test_each_guess_is_named(layout, named):
+    assert f"{named}” (line" in parse(LAYOUTS[layout]).notes[0]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text",
+    ["café\r\ncœur\r\nl’été", "N°;Mot;Catégorie\n1;café;a\n2;cœur;b\n3;l’été;c", "Soirée : café, cœur, et l’été."],
+)
+def test_a_short_french_file_keeps_its_accents(text, encoding):
+    assert lists.parse_bytes(text.encode(encoding), find("fr"), "la liste", 1).words == ["café", "cœur", "l'été"]
+
+
+@seeded
+@given(
+    st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]),
+)
+def test_unicode_is_never_misread(text, encoding):
+    assert files.decode(text.encode(encoding)) == text
 
 
 def test_a_guess_about_spaces_is_pointed_out():
@@ -110,12 +303,14 @@ def test_markup_numbers_and_quoted_commas_stay_as_written():
     [
         (b"", "25 different words, and has 0"),
         (column(cards=[*WORDS[:24], "WHALE"]).encode(), "has 24.*Add 1 more.*WHALE"),
-        (column().encode("cp1252"), "not UTF-8"),
-        (column().encode("utf-16"), "not UTF-8"),
-        (column(cards=WORDS).encode("utf-16-le"), "not UTF-8"),
+        (column(cards=WORDS).encode("utf-16-le"), "not plain text.*UTF-8"),
+        (zipped("xl/workbook.xml"), "xlsx.*CSV"),
+        (zipped("word/document.xml"), "docx.*plain text"),
+        (b"%PDF-1.4\n" + column().encode(), "pdf.*copy the words"),
+        (b"{\\rtf1\\ansi\n" + column().encode(), "rich text.*Make Plain Text"),
         (b"a\n" * 1_000_001, "limit of 2 MB"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, content, named):
     (tmp_path / "mots.txt").write_bytes(content)
