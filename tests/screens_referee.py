@@ -3,6 +3,7 @@
 import json
 import random
 import threading
+import uuid
 from concurrent.futures import Future
 from contextlib import ExitStack
 from dataclasses import replace
@@ -35,7 +36,7 @@ PLAIN_MOVES = {"pass": Pass(), "foul": Foul(), "undo": Undo(), "show_key": ShowK
 class Referee:
     def __init__(self, port=0, addresses=(GUEST_ADDRESS,)):
         self.status = Status(pack.find("en"), settings.defaults(), "setup", ear="listening")
-        self.deal, self.note = None, ""
+        self.deal, self.game_id, self.note = None, "", ""
         self.requests, self.announced = [], []
         self.lock = threading.RLock()
         self.screens = Screens(port, self.send, self.check_clue, self.announced.append, lambda: list(addresses))
@@ -52,9 +53,10 @@ class Referee:
     def show(self, **changes):
         with self.lock:
             self.status = replace(self.status, **changes)
-            self.screens.publish(self.status, self.deal and Secrets(self.deal.key, "game", self.note))
+            self.screens.publish(self.status, self.deal and Secrets(self.deal.key, self.game_id, self.note))
 
-    def start(self, key=KEY, words=WORDS, mode="teams"):
+    def start(self, key=KEY, words=WORDS, mode="teams", resuming=""):
+        self.game_id = resuming or uuid.uuid4().hex
         self.deal = Deal.from_fields({"words": list(words), "key": key, "mode": mode})
         self.show(stage="play", deal_number=self.status.deal_number + 1, table=self.deal.table(), marked=())
 
@@ -97,6 +99,9 @@ class Referee:
             self.show(marked=(tap.card,))
         elif self.deal is None:
             return
+        elif tap.intent in ("same_spymasters", "new_spymasters"):
+            if tap.for_table:
+                self.screens.settle_spymasters(tap.intent == "same_spymasters")
         elif tap.intent == "new_game":
             self.start(words=random.Random(self.status.deal_number).sample(WORDS, CARDS))
         elif tap.intent == "touch":
@@ -138,6 +143,10 @@ class Wire:
         self.ask("nothing")
         return self.state[part]
 
+    def invite(self):
+        self.ask("invite")
+        return self.state["you"]["invitation"]["code"]
+
     def open_key(self):
         return self.ask("open", deal=self.now("table")["saw"][0])
 
@@ -156,9 +165,8 @@ class Wires(ExitStack):
     def phone(self, referee, host):
         """A key screen, paired over the network."""
         host.ask("share")
-        host.ask("invite")
         phone = self.page(referee.guest_url)
-        phone.key_pass = phone.ask("pair", code=host.state["you"]["invitation"]["code"])["key"]
+        phone.key_pass = phone.ask("pair", code=host.invite())["key"]
         return phone
 
 

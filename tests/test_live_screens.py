@@ -65,12 +65,13 @@ def test_a_tv_with_a_phone_for_the_spymasters_who_then_change(host, devices, tmp
     press(tv, "Touch ISLAND")
 
     press(tv, "New game")
+    press(tv, "Yes, new game")
     expect(phone.get_by_role("heading", name="Are the spymasters the same?")).to_be_visible()
-    press(tv, "Yes")
+    press(tv, "Yes, the same")
     uncover(phone)
     expect(tv.get_by_text("Tonight: red 0, blue 1")).to_be_visible()
     game.type("new game", "yes")
-    press(phone, "No, they changed")
+    press(tv, "No, they changed")
     expect(phone.get_by_role("heading", name="Pair this key screen")).to_be_visible()
     expect(tv.locator(".key-screens")).to_have_text("0 key screens")
 

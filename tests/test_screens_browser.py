@@ -96,6 +96,7 @@ def test_the_laptop_for_the_spymasters_and_a_tablet_played_by_keyboard(referee, 
     expect(tablet.locator(".recap li")).to_contain_text(["stripes 1tiger"])
     expect(card(tablet, 0)).to_have_accessible_name("A1, whale")
     press(tablet, "Show the key")
+    press(tablet, "Yes, show the key")
     expect(card(tablet, 0)).to_have_accessible_name("A1, whale, red agent")
 
 
@@ -121,7 +122,9 @@ def test_a_table_device_gets_the_same_traffic_for_two_keys(home, devices):
                 devices.responses[page].clear()
                 last = page.goto(referee.guest_url + path)
                 expect(page.get_by_text(shows)).to_be_visible()
-            record = list(devices.frames[page]), {body for body in bodies if "icon" not in body[0]}, last.text()
+            # How many pulses were answered depends only on the clock.
+            frames = [frame for frame in devices.frames[page] if frame != "{}"]
+            record = frames, {body for body in bodies if "icon" not in body[0]}, last.text()
             page.close()
             host.ask("revoke")
             return record, referee.screens.port
@@ -139,7 +142,7 @@ def test_pages_come_back_after_a_restart(home, devices):
     expect(host.get_by_text("Reconnecting")).to_be_visible()
     expect(phone.locator(".card")).to_have_count(0)
     with Referee(first.screens.port) as again:
-        again.start()
+        again.start(resuming=first.game_id)
         expect(phone.get_by_text("Reconnecting")).to_be_hidden()
         uncover(phone)
         again.show(stage="setup")
@@ -211,6 +214,7 @@ def test_a_double_tap_on_the_last_touch_does_not_start_a_new_game(referee, devic
     page.mouse.click(box["x"] + 5, box["y"] + 5)
     page.clock.resume()
     press(page, "Show the key")
+    press(page, "Yes, show the key")
     expect(page.locator(".keyed")).to_be_visible()
     assert [tap.intent for tap in referee.requests] == ["point", "touch", "show_key"]
 
@@ -260,3 +264,8 @@ def test_every_screen_fits_and_passes_axe(referee, devices, language, size):
     check(".remaining")
     referee.play(ASSASSIN)
     check(".recap")
+    referee.show(prompt="", answers=())
+    page.locator(".actions button").last.click()
+    check('[data-key="confirmation"] .main:enabled')
+    referee.start()
+    check(".offer")

@@ -39,7 +39,9 @@ def test_the_key_goes_only_to_a_paired_screen_that_confirmed(referee, wires):
     assert phone.state["key"] is None
 
 
-@pytest.mark.parametrize("request_", ["open", "check", "invite", "key_here", "share", "unshare", "setup", "claim"])
+@pytest.mark.parametrize(
+    "request_", ["open", "check", "invite", "key_here", "share", "unshare", "setup", "claim", "revoke"]
+)
 def test_a_table_screen_has_no_powers_whatever_it_claims(referee, wires, request_):
     referee.start()
     wires.host(referee)
@@ -71,6 +73,14 @@ def test_the_doubtful_note_and_the_private_check_stay_on_the_key_screen(referee,
     assert not any(referee.note in frame or "WHALE" in frame for frame in host.frames)
 
 
+@pytest.mark.parametrize("clue", ["", " \u00a0\u200b", "?!", "🌊", "ocean 🌊", "👍🏽", "1️⃣", "ℹ️", "🇫🇷"])
+def test_a_blank_or_an_emoji_gets_no_verdict(referee, wires, clue):
+    referee.start()
+    phone = wires.phone(referee, wires.host(referee))
+    assert phone.ask("check", text=clue)["refused"] == "clue_not_a_word"
+    assert {phone.ask("check", text=word)["verdict"] for word in ("aujourd’hui", "R2-D2", "바다")} == {"legal"}
+
+
 def test_the_end_of_the_game_and_undo_do_not_show_the_key(referee, wires):
     referee.start()
     table = wires.page(referee.screens.url)
@@ -81,45 +91,6 @@ def test_the_end_of_the_game_and_undo_do_not_show_the_key(referee, wires):
     assert table.now("key")
     referee.start(OTHER_KEY)
     assert table.now("key") is None
-
-
-def test_a_new_deal_covers_key_screens_and_asks_about_the_spymasters(referee, wires):
-    referee.start()
-    host = wires.host(referee)
-    first, second = wires.phone(referee, host), wires.phone(referee, host)
-    first.open_key()
-    referee.start(OTHER_KEY)
-    assert first.now("key") is None
-    assert first.open_key()["refused"] == first.ask("invite")["refused"] == "not_allowed"
-    first.ask("same")
-    assert first.ask("open", deal=1)["refused"] == "not_allowed"
-    first.open_key()
-    assert first.state["key"]["identities"] == list(referee.deal.key)
-    assert second.now("you")["doubted"]
-
-    table = wires.page(referee.guest_url)
-    assert table.state["room"]["asking"]
-    table.ask("revoke")
-    assert first.now("key") is None
-    assert not wires.page(referee.guest_url, key=second.key_pass).state["you"]["paired"]
-
-
-def test_a_spoken_answer_settles_the_question_for_every_screen(referee, wires):
-    referee.start()
-    phone = wires.phone(referee, wires.host(referee))
-    referee.start(OTHER_KEY)
-    referee.screens.settle_spymasters(same=True)
-    assert not phone.now("you")["doubted"]
-    referee.screens.settle_spymasters(same=False)
-    assert not phone.now("you")["paired"]
-    assert phone.state["room"]["key_screens"] == 0
-
-
-def test_a_phone_paired_at_set_up_is_not_asked_at_the_first_deal(referee, wires):
-    phone = wires.phone(referee, wires.host(referee))
-    referee.start()
-    assert not phone.now("you")["doubted"]
-    assert wires.page(referee.guest_url).ask("revoke")["refused"] == "not_allowed"
 
 
 def test_a_pairing_code_is_shown_to_its_asker_and_works_once(referee, wires):

@@ -29,7 +29,7 @@ def paired_evening(wires):
     with Referee() as first:
         first.start()
         host = wires.host(first)
-        return first.screens.port, host.entry["host"], wires.phone(first, host).key_pass
+        return first, host.entry["host"], wires.phone(first, host).key_pass
 
 
 def test_a_taken_port_falls_back_to_a_free_one(referee, wires):
@@ -46,11 +46,11 @@ def test_stopping_leaves_no_thread_and_later_publishing_is_harmless(home, wires)
 
 
 def test_a_resumed_game_takes_its_phones_back_covered(home, wires):
-    port, host_pass, key_pass = paired_evening(wires)
+    first, host_pass, key_pass = paired_evening(wires)
     saved = next(home.rglob("*.json")).read_text()
     assert key_pass not in saved and host_pass not in saved
-    with Referee(port) as again:
-        again.start()
+    with Referee(first.screens.port) as again:
+        again.start(resuming=first.game_id)
         assert wires.page(again.screens.url).now("room")["shared"]
         phone = wires.page(again.guest_url, key=key_pass)
         assert phone.state["key"] is None
@@ -60,10 +60,11 @@ def test_a_resumed_game_takes_its_phones_back_covered(home, wires):
         assert wires.page(again.screens.url, host=host_pass).state["you"]["host"]
 
 
-def test_another_game_starts_unshared_and_doubts_old_key_screens(home, wires):
-    port, _, key_pass = paired_evening(wires)
-    with Referee(port) as again:
-        again.start(OTHER_KEY, WORDS[::-1])
+@pytest.mark.parametrize("words", [WORDS, WORDS[::-1]])
+def test_another_game_starts_unshared_and_doubts_old_key_screens(home, wires, words):
+    first, _, key_pass = paired_evening(wires)
+    with Referee(first.screens.port) as again:
+        again.start(OTHER_KEY, words)
         page = wires.page(again.screens.url, key=key_pass)
         assert page.now("room")["shared"] is None
         assert page.open_key()["refused"] == "not_allowed"
@@ -150,7 +151,7 @@ LIKELY = {
 }
 REQUESTS = st.fixed_dictionaries(
     {name: st.sampled_from(likely) | ANYTHING for name, likely in LIKELY.items()}
-    | {"do": st.sampled_from(["tap", "tap", "enter", "pair", "open", "check", "same", "setup", "share", "hide"])}
+    | {"do": st.sampled_from(["tap", "tap", "enter", "pair", "open", "check", "pulse", "setup", "share", "hide"])}
 )
 
 

@@ -65,17 +65,23 @@ class Desk:
 
     async def _answer(self, screen: Screen, message: Message) -> dict[str, str] | None:
         """Return the reply's fields, or None where the reply comes later or never."""
-        room, trusted = self._room, self._room.is_trusted(screen)
+        room, trusted = self._room, self._room.trusts(screen.key_pass)
         match value(message, "do", str):
             case "pulse":
+                screen.pulse()
                 return None
             case "enter":
                 return self._enter(screen, message)
             case "tap":
-                self._forward(screen, message, messages.tap(message, from_key_screen=trusted))
+                self._forward(screen, message, messages.tap(message, trusted, room.speaks_for_table(screen)))
                 return None
+            case "pair" if trusted:
+                # A double tap, or a code scanned twice.
+                pass
             case "pair":
-                return self._paired(screen, self._passes.pair(line(message, "code"), screen.device))
+                given = self._passes.pair(line(message, "code"), screen.device, screen.key_pass)
+                screen.key_pass, screen.opened_for = digest(given), None
+                return self._paired(given)
             case "claim" if screen.local and self._passes.vacant:
                 screen.host = True
                 return {"host": self._passes.new_host()}
@@ -83,17 +89,12 @@ class Desk:
                 screen.opened_for = room.status.deal_number
             case "hide":
                 screen.opened_for = None
-            case "same" if screen.key_pass in self._passes.doubted:
-                # It speaks for itself only: the table is still asked, and can still say no.
-                self._passes.doubted.discard(screen.key_pass)
-            case "same" if room.asking:
-                room.settle_spymasters(same=True)
-            case "revoke" if room.asking or screen.host or room.is_key_screen(screen):
-                room.settle_spymasters(same=False)
+            case "revoke" if screen.host or trusted:
+                self._passes.revoke_key_screens()
             case "check" if trusted and room.status and table_in_play(room.status):
-                return await self._check(line(message, "text"))
+                return await self._check(messages.clue(message))
             case "invite" if screen.host or trusted:
-                self._passes.new_code()
+                self._passes.new_code("" if screen.host else screen.key_pass)
                 room.inviter = screen
                 asyncio.get_running_loop().call_later(CODE_SECONDS + 0.1, room.refresh)
             case "uninvite":
@@ -103,8 +104,8 @@ class Desk:
                 self._forward(screen, message, setup_messages.setup(message))
                 return None
             case "key_here" if screen.host:
-                known = digest(line(message, "key")) in self._passes.memory.key_screens
-                return {} if known else self._paired(None, self._passes.new_key_screen())
+                held = digest(line(message, "key"))
+                return {} if room.trusts(held) else self._paired(self._passes.new_key_screen(held))
             case "share" if screen.host:
                 room.share(line(message, "address"))
             case "unshare" if screen.host:
@@ -116,6 +117,7 @@ class Desk:
 
     def _enter(self, screen: Screen, message: Message) -> dict[str, str]:
         screen.key_pass, screen.opened_for = digest(line(message, "key")), None
+        screen.stored_pass = digest(line(message, "stored"))
         if not screen.local:
             return {}
         redeemed = self._passes.redeem(line(message, "ticket"))
@@ -133,9 +135,7 @@ class Desk:
             raise Refused("failed") from None
         return {"verdict": verdict, "explanation": explanation}
 
-    def _paired(self, screen: Screen | None, given: str) -> dict[str, str]:
-        if screen:
-            screen.key_pass, screen.opened_for = digest(given), None
+    def _paired(self, given: str) -> dict[str, str]:
         self._announce("key_screen_paired")
         return {"key": given}
 

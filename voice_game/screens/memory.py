@@ -20,7 +20,9 @@ class Memory:
     # Digests of the passes, with the time at which each was given. The passes themselves are in the browsers alone.
     hosts: dict[str, float] = field(default_factory=dict)
     key_screens: dict[str, float] = field(default_factory=dict)
-    # A digest of the words on the table, and the address at which the host shared that game.
+    # The id of the game whose key each key screen may see. An earlier release's passes have none.
+    trusted_for: dict[str, str] = field(default_factory=dict)
+    # The id of the latest game, and the address at which the host shared it.
     game: str = ""
     shared: str = ""
 
@@ -34,7 +36,8 @@ class Memory:
         try:
             saved = json.loads(read_text(_file(port), MAX_BYTES))
             hosts, keys = ({d: at for d, at in saved[kind].items() if _fresh(at)} for kind in ("hosts", "key_screens"))
-            return cls(hosts, keys, str(saved["game"]), str(saved["shared"]))
+            trusted_for = {d: str(game) for d, game in saved.get("trusted_for", {}).items() if d in keys}
+            return cls(hosts, keys, trusted_for, str(saved["game"]), str(saved["shared"]))
         except (UserError, ValueError, LookupError, TypeError, AttributeError, RecursionError, OverflowError):
             return cls()
 

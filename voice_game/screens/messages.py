@@ -1,6 +1,7 @@
 """Reading what a page sends. Nothing in it is trusted."""
 
 import json
+import unicodedata
 from typing import Any
 
 from voice_game.rules.moves import CARDS
@@ -13,7 +14,10 @@ _WITH_TEXT = ("say", "mend", "yes")
 _PLAIN = (
     *("no", "pass", "foul", "allow", "cover_any", "no_cover", "undo", "new_game", "show_key"),
     *("hourglass", "stop_hourglass", "pause", "wake", "repeat", "not_a_clue", "begin"),
+    *("same_spymasters", "new_spymasters"),
 )
+# Turns the letter or digit before it into an emoji.
+_AS_EMOJI = "\ufe0f"
 
 Message = dict[str, Any]
 
@@ -47,10 +51,20 @@ def line(message: Message, name: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
-def tap(message: Message, from_key_screen: bool) -> Tap:
+def clue(message: Message) -> str:
+    """Only what can be said aloud: the referee would skip the rest, and give another clue than the one checked."""
+    text = line(message, "text")
+    pictured = any(unicodedata.category(letter) == "So" or letter == _AS_EMOJI for letter in text)
+    if pictured or not any(map(str.isalnum, text)):
+        raise Refused("clue_not_a_word")
+    return text
+
+
+def tap(message: Message, from_key_screen: bool, for_table: bool) -> Tap:
     intent, saw = line(message, "intent"), value(message, "saw", list)
     card = value(message, "card", int) if intent in _WITH_CARD else None
     known = intent in (*_PLAIN, *_WITH_CARD, *_WITH_TEXT)
     if not known or [type(number) for number in saw] != [int, int] or card not in (None, *range(CARDS)):
         raise Refused("unreadable")
-    return Tap(intent, from_key_screen, (saw[0], saw[1]), card, line(message, "text") if intent in _WITH_TEXT else "")
+    text = line(message, "text") if intent in _WITH_TEXT else ""
+    return Tap(intent, from_key_screen, (saw[0], saw[1]), card, text, for_table)

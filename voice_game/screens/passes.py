@@ -1,9 +1,10 @@
-"""Who is the host, and which screens are the spymasters'."""
+"""Who is the host, and which screens are the spymasters' in which game."""
 
 import hashlib
 import secrets
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 
 from voice_game.screens.memory import Memory
 from voice_game.screens.messages import Refused
@@ -13,6 +14,8 @@ CODE_SECONDS = 120
 # A device gets this many wrong codes a minute, and a code outlives this many from all devices together.
 TRIES_A_MINUTE = 5
 TRIES_A_CODE = 20
+# Stands for a game's id while none is in play.
+COMING_GAME = "coming"
 
 
 def digest(text: str) -> str:
@@ -26,19 +29,22 @@ class Passes:
         self.memory = Memory.recalled(port)
         # No host has come since the start, so the first page on this computer to ask may be the host.
         self.vacant = True
-        # Key screens that knew an earlier key, and have not yet said that they are with the same spymasters.
-        self.doubted: set[str] = set()
-        # Key screens that have been paired during a game.
-        self.used = set(self.memory.key_screens)
-        self._playing = False
+        # The pairing code that was last asked for has paired a screen.
+        self.code_used = False
+        # The referee's thread changes the game and settles doubts, while the server's pairs screens.
+        self._lock = threading.RLock()
+        self._game = COMING_GAME
         self._tickets: set[str] = set()
         self._code = ""
+        # The key screen that asked for the code, or "" for the host.
+        self._code_asker = ""
         self._code_ends = 0.0
         self._code_tries = 0
         self._wrong: list[tuple[float, str]] = []
 
     def keep(self) -> None:
-        self.memory.keep(self._port)
+        with self._lock:
+            self.memory.keep(self._port)
 
     def ticket(self) -> str:
         """Good once, since an address stays in the browser's history."""
@@ -53,57 +59,89 @@ class Passes:
 
     def new_host(self) -> str:
         self.vacant = False
-        return self._issue(self.memory.hosts)
+        given = secrets.token_urlsafe()
+        self.memory.hosts[digest(given)] = time.time()
+        self.keep()
+        return given
 
-    def new_key_screen(self) -> str:
-        given = self._issue(self.memory.key_screens)
-        if self._playing:
-            self.used.add(digest(given))
+    def new_key_screen(self, replacing: str) -> str:
+        """A pass for the game in play, or else for the coming one."""
+        given = secrets.token_urlsafe()
+        with self._lock:
+            self._drop([replacing])
+            self.memory.key_screens[digest(given)] = time.time()
+            self.memory.trusted_for[digest(given)] = self._game
+        self.keep()
         return given
 
     def revoke_key_screens(self) -> None:
-        self.memory.key_screens.clear()
-        self.doubted.clear()
-        self.used.clear()
+        with self._lock:
+            self._drop(self.memory.key_screens)
         self.drop_code()
         self.keep()
 
-    def game_began(self, words: Sequence[str], resumed: bool) -> None:
-        self.doubted = set() if resumed else set(self.used)
-        self.used = set(self.memory.key_screens)
-        self._playing = True
-        self.memory.game = digest(repr(words))
+    def trusts(self, key_pass: str, game: str) -> bool:
+        return self.memory.trusted_for.get(key_pass) == game
 
-    def game_left(self) -> None:
-        self._playing = False
+    def doubted(self, game: str) -> set[str]:
+        """The key screens that wait for the table's word on that game, which need not have begun."""
+        if game == COMING_GAME:
+            return set()
+        with self._lock:
+            return set(self.memory.key_screens) - self._trusted(game) - self._trusted(COMING_GAME)
 
-    def knows(self, words: Sequence[str]) -> bool:
-        return self.memory.game == digest(repr(words))
+    def turn_to(self, game: str) -> None:
+        """That game is now in play; with COMING_GAME, none is."""
+        if game == self._game:
+            return
+        with self._lock:
+            self._game = game
+            if game == COMING_GAME:
+                return
+            if game != self.memory.game and self._trusted(self.memory.game):
+                # "The same spymasters" means the last game's, and never those whom they replaced.
+                self._drop(self.doubted(self.memory.game) - self._trusted(game))
+            self.memory.trusted_for |= dict.fromkeys(self._trusted(COMING_GAME), game)
+            self.memory.game = game
+
+    def settle(self, game: str, same: bool) -> None:
+        """Take the table's word on the spymasters of that game."""
+        with self._lock:
+            self.turn_to(game)
+            if same:
+                self.memory.trusted_for |= dict.fromkeys(self.doubted(game), game)
+            else:
+                self._drop(self.doubted(game))
 
     @property
     def code(self) -> str:
-        return self._code if self._clock() < self._code_ends and self._code_tries < TRIES_A_CODE else ""
+        """A key screen's code is worth no more than its pass, or it could pair itself again for the next deal."""
+        backed = not self._code_asker or self.trusts(self._code_asker, self._game)
+        return self._code if backed and self._clock() < self._code_ends and self._code_tries < TRIES_A_CODE else ""
 
-    def new_code(self) -> None:
-        self._code = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}"
-        self._code_ends, self._code_tries = self._clock() + CODE_SECONDS, 0
+    def new_code(self, asker: str = "") -> None:
+        self._code, self._code_asker = f"{secrets.randbelow(10**CODE_DIGITS):0{CODE_DIGITS}}", asker
+        self._code_ends, self._code_tries, self.code_used = self._clock() + CODE_SECONDS, 0, False
 
     def drop_code(self) -> None:
         self._code = ""
 
-    def pair(self, code: str, device: str) -> str:
+    def pair(self, code: str, device: str, replacing: str = "") -> str:
         self._wrong = [(moment, by) for moment, by in self._wrong if self._clock() - moment < 60]
         if sum(by == device for _, by in self._wrong) >= TRIES_A_MINUTE:
             raise Refused("too_many_tries")
-        if not self.code or not secrets.compare_digest(digest(code.replace(" ", "")), digest(self.code)):
-            self._wrong.append((self._clock(), device))
-            self._code_tries += 1
-            raise Refused("wrong_code")
-        self.drop_code()
-        return self.new_key_screen()
+        with self._lock:
+            if not self.code or not secrets.compare_digest(digest(code.replace(" ", "")), digest(self.code)):
+                self._wrong.append((self._clock(), device))
+                self._code_tries += 1
+                raise Refused("wrong_code")
+            self._code, self.code_used = "", True
+            return self.new_key_screen(replacing)
 
-    def _issue(self, holders: dict[str, float]) -> str:
-        given = secrets.token_urlsafe()
-        holders[digest(given)] = time.time()
-        self.keep()
-        return given
+    def _trusted(self, game: str) -> set[str]:
+        return {key_pass for key_pass in self.memory.key_screens if self.trusts(key_pass, game)}
+
+    def _drop(self, key_passes: Iterable[str]) -> None:
+        for key_pass in list(key_passes):
+            self.memory.key_screens.pop(key_pass, None)
+            self.memory.trusted_for.pop(key_pass, None)

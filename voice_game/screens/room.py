@@ -9,7 +9,7 @@ from typing import Any
 
 from voice_game.screens import host_view, key_view, network, table_view
 from voice_game.screens.messages import Refused
-from voice_game.screens.passes import Passes
+from voice_game.screens.passes import COMING_GAME, Passes
 from voice_game.screens.screen import Screen
 from voice_game.screens.web import Site
 from voice_game.status import Secrets, Status
@@ -23,8 +23,6 @@ class Room:
         self.screens: set[Screen] = set()
         self.status: Status | None = None
         self.shared: Site | None = None
-        # The table is being asked whether the spymasters are the same.
-        self.asking = False
         # The page that asked for the pairing code, and alone shows it.
         self.inviter: Screen | None = None
         self._port = port
@@ -33,36 +31,31 @@ class Room:
         self._serve = serve
         self._secrets: Secrets | None = None
         self._public: dict[str, Any] = {}
-        self._deal: int | None = None
+        # The game that the screens show, which can be a moment behind the referee's.
+        self._game = COMING_GAME
+        # The game that they showed before a restart, until one begins.
+        self._game_before: str | None = passes.memory.game
 
-    def show(self, status: Status, secrets: Secrets | None, texts: dict[str, str]) -> None:
+    def show(self, status: Status, secrets: Secrets | None, game: str, texts: dict[str, str]) -> None:
         self.status, self._secrets = status, secrets
         self._public = {"texts": texts, "table": table_view.view(status)}
-        table = table_view.table_in_play(status)
-        if table is None:
-            self.asking = False
-            self.passes.game_left()
-        elif status.deal_number != self._deal:
-            self._begin(table.words, resumed=self.resumes(table.words))
-            self._deal = status.deal_number
-        elif table.history:
-            self.asking = False
+        if game not in (self._game, COMING_GAME):
+            self._begin(game)
+        self._game = game
         self.refresh()
-
-    def resumes(self, words: tuple[str, ...]) -> bool:
-        """Whether this is the game that the screens were showing before a restart."""
-        return self._deal is None and self.passes.knows(words)
 
     def refresh(self) -> None:
         for screen in self.screens:
             screen.stale.set()
 
-    def is_key_screen(self, screen: Screen) -> bool:
-        return screen.key_pass in self.passes.memory.key_screens
+    def trusts(self, key_pass: str) -> bool:
+        """Whether that key screen is known to be with this deal's spymasters."""
+        return self.passes.trusts(key_pass, self._game)
 
-    def is_trusted(self, screen: Screen) -> bool:
-        """A key screen that is known to be with this deal's spymasters."""
-        return self.is_key_screen(screen) and screen.key_pass not in self.passes.doubted
+    def speaks_for_table(self, screen: Screen) -> bool:
+        """Any phone may be a former spymaster's, whichever page it shows."""
+        doubted = self.passes.doubted(self._game)
+        return screen.host or (screen.local and doubted.isdisjoint((screen.key_pass, screen.stored_pass)))
 
     def parts_for(self, screen: Screen) -> dict[str, Any]:
         if self.status is None:
@@ -77,15 +70,17 @@ class Room:
             "room": {
                 "key_screens": len(self.passes.memory.key_screens),
                 "open": sum(self._opened_for(other) == self.status.deal_number for other in self.screens),
-                "asking": self.asking,
+                "asking": bool(self.passes.doubted(self._game)),
                 "shared": network.link(self.shared.url) if self.shared else None,
             },
             "you": {
                 "host": screen.host,
                 "may_claim": screen.local and self.passes.vacant,
-                "paired": self.is_key_screen(screen),
-                "doubted": screen.key_pass in self.passes.doubted,
+                "paired": screen.key_pass in self.passes.memory.key_screens,
+                "trusted": self.trusts(screen.key_pass),
+                "for_table": self.speaks_for_table(screen),
                 "invitation": {"code": code, **network.link(f"{base}key#code={code}")} if code else None,
+                "code_used": screen is self.inviter and self.passes.code_used,
                 "addresses": self._addresses if screen.host else [],
             },
             "setup": host_view.view(self.status) if screen.host else None,
@@ -96,12 +91,8 @@ class Room:
         hourglass = self.status.hourglass if self.status else None
         return max(0, math.ceil(hourglass.ends - time.monotonic())) if hourglass else 0
 
-    def settle_spymasters(self, same: bool) -> None:
-        self.asking = False
-        if same:
-            self.passes.doubted.clear()
-        else:
-            self.passes.revoke_key_screens()
+    def passes_changed(self) -> None:
+        self.passes.keep()
         self.refresh()
 
     def share(self, address: str) -> None:
@@ -125,12 +116,11 @@ class Room:
         return site.close() if site else None
 
     def _opened_for(self, screen: Screen) -> int | None:
-        return screen.opened_for if self.is_trusted(screen) else None
+        return screen.opened_for if self.trusts(screen.key_pass) else None
 
-    def _begin(self, words: tuple[str, ...], resumed: bool) -> None:
+    def _begin(self, game: str) -> None:
         memory = self.passes.memory
-        self.passes.game_began(words, resumed)
-        self.asking = bool(self.passes.doubted)
+        resumed, self._game_before = game == self._game_before, None
         # The host shared this very game, so its phones may come back. Any other game starts on loopback alone.
         if resumed and memory.shared:
             with suppress(Refused):

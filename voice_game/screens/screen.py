@@ -19,16 +19,24 @@ class Screen:
     host: bool = False
     # The digest of its key screen's pass, if it showed one.
     key_pass: str = ""
+    # That of the pass which its browser keeps for the key page. It gives no power.
+    stored_pass: str = ""
     # The deal for which it confirmed that it faces the spymasters.
     opened_for: int | None = None
     # Requests that the referee has not yet answered.
     waiting: int = 0
+    # It has asked for a sign that the connection is alive.
+    pulsed: bool = False
     replies: list[dict[str, Any]] = field(default_factory=list)
     stale: asyncio.Event = field(default_factory=asyncio.Event)
 
     def reply(self, number: object, **fields: str) -> None:
         if type(number) is int:
             self.replies.append({"id": number, **fields})
+        self.stale.set()
+
+    def pulse(self) -> None:
+        self.pulsed = True
         self.stale.set()
 
     async def keep_up(self, parts_for: Callable[["Screen"], dict[str, Any]], sand: Callable[[], int]) -> None:
@@ -45,5 +53,6 @@ class Screen:
                     news["sand"] = sand()
                 if self.replies:
                     news["replies"], self.replies = self.replies, []
-                if news:
+                if news or self.pulsed:
+                    self.pulsed = False
                     await self.socket.send_text(json.dumps(news, separators=(",", ":")))

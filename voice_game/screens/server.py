@@ -10,8 +10,9 @@ from typing import Self
 from voice_game.language.texts import texts
 from voice_game.screens import messages, network, setup_messages
 from voice_game.screens.desk import CheckClue, Desk, Send
-from voice_game.screens.passes import Passes
+from voice_game.screens.passes import COMING_GAME, Passes
 from voice_game.screens.room import Room
+from voice_game.screens.table_view import table_in_play
 from voice_game.screens.web import Site
 from voice_game.status import Secrets, Status
 
@@ -33,6 +34,8 @@ class Screens:
         self.url = f"http://{network.LOOPBACK}:{self.port}/"
         self._room = Room(self.port, Passes(self.port), addresses, self._serve_guests)
         self._desk = Desk(self._room, send, check_clue, announce)
+        # The game that the referee last published or asked about. Only its thread uses this.
+        self._game = COMING_GAME
         self._loop = asyncio.new_event_loop()
         self._stop = asyncio.Event()
         self._thread = threading.Thread(target=self._run, name="screens", daemon=True)
@@ -52,17 +55,21 @@ class Screens:
 
     def in_doubt(self, game_id: str) -> bool:
         """Whether a key screen waits for the table's word on this game, which may not be published yet."""
-        return bool(self._room.passes.used)
+        self._game = game_id or COMING_GAME
+        return bool(self._room.passes.doubted(self._game))
 
     def publish(self, status: Status, secrets: Secrets | None) -> None:
         """Show this state on every screen. It never blocks."""
         # Read on the caller's thread, so that a fault in a user's pack is reported.
         wording = texts(status.pack) | {"code": status.pack.code}
-        self._soon(lambda: self._room.show(status, secrets, wording))
+        self._game = game = secrets.game_id if secrets and table_in_play(status) else COMING_GAME
+        self._room.passes.turn_to(game)
+        self._soon(lambda: self._room.show(status, secrets, game, wording))
 
     def settle_spymasters(self, same: bool) -> None:
-        """Take a spoken answer to whether the spymasters are the same. No unpairs every key screen."""
-        self._soon(lambda: self._room.settle_spymasters(same))
+        """Take the table's answer for the game last published or asked about. No unpairs the screens in doubt."""
+        self._room.passes.settle(self._game, same)
+        self._soon(self._room.passes_changed)
 
     def _soon(self, work: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The server has stopped.

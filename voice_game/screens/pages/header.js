@@ -1,7 +1,7 @@
 // The top of the page: who is listening, who can see the key, and what is wrong.
 
 import { button, h, icon } from "./dom.js";
-import { ask, change, local, page, recall, state, t } from "./link.js";
+import { ask, change, local, page, recall, settle, state, t, tap } from "./link.js";
 import { keyHere, pairPhone } from "./dialogs.js";
 
 // This many letters fit on one line of a laptop, which then has nothing to unfold.
@@ -61,16 +61,22 @@ function strip(faults) {
 function invitation() {
   const { table, room, you } = state;
   const offer = (text, ...buttons) => h("div.notice.offer", {}, h("p", {}, text), buttons);
-  if (page === "key" || !local.online) return null;
-  if (room.asking) {
-    // While the referee is asking aloud, its own buttons answer.
-    if (table.answers.includes("yes")) return null;
+  if (!local.online) return null;
+  // A key screen in doubt shows the question in place of the key.
+  const inPlaceOfKey = page === "key" && you.paired && !you.trusted && !you.host;
+  if (room.asking && !inPlaceOfKey) {
+    if (!you.for_table) return offer(`${t("same_question")} ${t("same_aloud")}`);
+    const answer = (intent) => () => {
+      settle("page");
+      tap(intent);
+    };
     return offer(
       t("same_question"),
-      button(t("same_yes"), () => ask("same")),
-      button(t("same_no"), () => ask("revoke")),
+      button(t("same_yes"), answer("same_spymasters")),
+      button(t("same_no"), answer("new_spymasters")),
     );
   }
+  if (page === "key") return null;
   if (you.host) {
     const settled = room.key_screens && (room.open || table.game?.turns.length);
     if (settled || table.stage === "setup") return null;

@@ -1,9 +1,10 @@
 // The key screen: pairing, its cover, and what only the spymasters see.
 
 import { button, form, h, icon } from "./dom.js";
-import { ask, change, local, recall, remember, state, t, tap } from "./link.js";
+import { ask, change, enter, local, recall, remember, settle, state, t, tap } from "./link.js";
 import { play } from "./play.js";
 import { keyHere } from "./dialogs.js";
+import { talk } from "./talk.js";
 
 const NUMBERS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
 
@@ -13,16 +14,22 @@ export function sheet(name, picture, title, ...parts) {
 }
 
 export function pairing() {
+  return sheet("pairing", "key", t("pair_title"), ...codeEntry(t("pair_help")));
+}
+
+function codeEntry(help) {
   const field = { name: "code", id: "code", inputmode: "numeric", maxlength: 7, required: true };
-  return sheet(
-    "pairing",
-    "key",
-    t("pair_title"),
-    h("p", {}, h("label", { for: "code" }, t("pair_help"))),
-    form("line pair", ({ code }) => ask("pair", { code }), h("input.code", field), h("button.main", {}, t("pair"))),
+  const pair = async ({ code }) => {
+    settle("page");
+    // The button that uncovers the key comes up under the same finger.
+    if (await ask("pair", { code })) settle("page");
+  };
+  return [
+    h("p", {}, h("label", { for: "code" }, help)),
+    form("line pair", pair, h("input.code", field), h("button.main", {}, t("pair"))),
     state.you.host && button(t("key_here"), () => keyHere(), "", "laptop"),
     h("a", { href: state.you.host ? "/host" : "/" }, t("to_table")),
-  );
+  ];
 }
 
 export function hide() {
@@ -32,13 +39,27 @@ export function hide() {
 }
 
 export function keyScreen() {
-  const { game, saw } = state.table;
+  const { game } = state.table;
   if (state.key && (local.open || game.key_shown)) return uncovered(game, state.key);
-  if (state.you.doubted) {
-    const answers = [button(t("same_yes"), () => ask("same"), "main"), button(t("same_no"), () => ask("revoke"))];
-    return sheet("same", "spy", t("same_question"), h("p", {}, t("same_help")), answers);
-  }
-  const open = async () => (await ask("open", { deal: saw[0] })) && change({ open: true });
+  // The menu works here too, so its questions must show.
+  return h("div.keyless", { "data-key": "keyless" }, inPlaceOfKey(), talk());
+}
+
+function inPlaceOfKey() {
+  const { paired, trusted, host } = state.you;
+  if (!local.online) return sheet("offline", "hide", t("offline_title"), h("p", {}, t("offline_help")));
+  if (!paired) return pairing();
+  if (trusted || host) return cover();
+  return sheet("doubted", "spy", t("same_question"), h("p", {}, t("same_waiting")), ...codeEntry(t("pair_again")));
+}
+
+function cover() {
+  const open = async () => {
+    const [deal] = state.table.saw;
+    // The host can pair this laptop at any time, so it need not wait for the table.
+    if (!state.you.trusted && (await ask("key_here", { key: recall("key") }))) await enter();
+    if (await ask("open", { deal })) change({ open: true });
+  };
   const stamp = h("p.stamp", {}, t("stamp"));
   return sheet(
     "cover",
@@ -63,7 +84,7 @@ function uncovered(game, key) {
     button(t("rotate"), rotate, "", "rotate"),
     h("p.note", { role: "status" }, key.note && t("doubtful_note", { note: key.note })),
   );
-  return play(key, quarters, tools, [!game.winner && remaining(game, key), game.phase === "clue" && checker()]);
+  return play(key, quarters, tools, game.winner ? [] : [remaining(game, key), checker(game)]);
 }
 
 function remaining(game, key) {
@@ -76,13 +97,21 @@ function remaining(game, key) {
   return h("section.panel.remaining", {}, h("h2.unseen", {}, t("remaining")), ["red", "blue", "assassin"].map(group));
 }
 
-function checker() {
+// Both spymasters prepare clues at any time, so the draft outlives moves, and the covering of the key.
+function checker(game) {
   const { checked } = local;
   const check = async ({ text }) => {
     const reply = await ask("check", { text });
-    change({ checked: reply && { ...reply, text } });
+    if (text === local.clueDraft) change({ checked: reply && { ...reply, text } });
   };
-  const give = ({ number }) => tap("say", { text: t("clue_line", { word: checked.text, number }) });
+  const give = async ({ number }) => {
+    const text = t("clue_line", { word: checked.text, number });
+    change({ checked: null });
+    if (!(await tap("say", { text }))) return;
+    change({ clueDraft: "" });
+    document.querySelector("form.check")?.reset();
+  };
+  const oninput = ({ target }) => change({ clueDraft: target.value, checked: null });
   const field = { name: "text", required: true, maxlength: 60, "aria-label": t("check_title"), autocapitalize: "none" };
   const numbers = [...NUMBERS, t("unlimited")].map((number) => h("option", {}, number));
   return h(
@@ -92,7 +121,7 @@ function checker() {
     form(
       "line check",
       check,
-      h("input", { ...field, oninput: () => change({ checked: null }) }),
+      h("input", { ...field, value: local.clueDraft, oninput }),
       h("button", {}, t("check")),
     ),
     h(
@@ -101,6 +130,7 @@ function checker() {
       checked && [h("b", {}, t(`verdict_${checked.verdict}`)), " ", checked.explanation],
     ),
     checked &&
+      game.phase === "clue" &&
       checked.verdict !== "illegal" &&
       form(
         "line give",

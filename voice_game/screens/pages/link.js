@@ -1,7 +1,11 @@
 // The live connection, and everything that the page knows.
 
 const RETRY_MS = 700;
-const PULSE_MS = 4000;
+const PULSE_MS = 1000;
+// A network can go silent without closing the connection. Fewer would cover the key at every hiccup of the Wi-Fi.
+const SILENT_PULSES = 4;
+// For this long after a tap, the second half of a double tap cannot land on what the first one brought up.
+const DOUBLE_TAP_MS = 400;
 
 // "table", "key" or "host". It only decides which passes the page shows: the server decides what they are worth.
 export const page = location.pathname.slice(1) || "table";
@@ -11,6 +15,8 @@ export const state = {};
 export const local = { online: false, message: "", chosen: null, open: false, dialog: "", sandEnds: 0 };
 
 let socket;
+let silentPulses = 0;
+let settling;
 let nextId = 0;
 let draw = () => {};
 const waiting = new Map();
@@ -36,6 +42,13 @@ export function remember(name, value) {
 export function change(fields = {}) {
   Object.assign(local, fields);
   draw();
+}
+
+// `part` takes no tap for a moment: "actions" for the buttons under the grid, or "page".
+export function settle(part) {
+  change({ settling: part });
+  clearTimeout(settling);
+  settling = setTimeout(change, DOUBLE_TAP_MS, { settling: "" });
 }
 
 // A text from the language pack. With a `count`, the plural form that fits it.
@@ -66,17 +79,22 @@ export function tap(intent, fields = {}) {
 export function start(drawPage, notice) {
   draw = drawPage;
   connect(notice);
-  // Sending is how a page that slept finds out that its connection is dead.
-  const pulse = () => socket.readyState === WebSocket.OPEN && socket.send('{"do":"pulse"}');
-  setInterval(pulse, PULSE_MS);
-  document.addEventListener("visibilitychange", pulse);
-  addEventListener("hashchange", () => location.hash && socket.readyState === WebSocket.OPEN && enter());
+  setInterval(() => {
+    if (++silentPulses === SILENT_PULSES) reconnect(notice);
+    else if (socket.readyState === WebSocket.OPEN) socket.send('{"do":"pulse"}');
+  }, PULSE_MS);
+  addEventListener("hashchange", () => location.hash && enter());
+  // Another tab of this browser has been paired.
+  addEventListener("storage", ({ key }) => key === "key" && enter());
 }
 
 function connect(notice) {
+  silentPulses = 0;
   socket = new WebSocket(`ws://${location.host}/live`);
   socket.onopen = enter;
   socket.onmessage = ({ data }) => {
+    silentPulses = 0;
+    if (data === "{}") return;
     const { replies = [], ...parts } = JSON.parse(data);
     const before = { ...state };
     Object.assign(state, parts);
@@ -88,19 +106,28 @@ function connect(notice) {
       waiting.delete(reply.id);
     }
   };
-  socket.onclose = () => {
-    state.key = null;
-    change({ online: false, open: false });
-    waiting.forEach((resolve) => resolve({ refused: "offline" }));
-    waiting.clear();
-    setTimeout(connect, RETRY_MS, notice);
-  };
+  socket.onclose = () => reconnect(notice);
 }
 
-async function enter() {
+function reconnect(notice) {
+  // Closing takes a minute on a silent network, so nothing waits for it.
+  socket.onopen = socket.onmessage = socket.onclose = null;
+  socket.close();
+  silentPulses = SILENT_PULSES;
+  state.key = null;
+  change({ online: false, open: false });
+  waiting.forEach((resolve) => resolve({ refused: "offline" }));
+  waiting.clear();
+  setTimeout(connect, RETRY_MS, notice);
+}
+
+export async function enter() {
+  if (socket.readyState !== WebSocket.OPEN) return;
   const given = new URLSearchParams(location.hash.slice(1));
   if (location.hash) history.replaceState(null, "", location.pathname);
   const host = page === "table" ? {} : { host: recall("host"), ticket: given.get("ticket") ?? "" };
-  await ask("enter", page === "key" ? { ...host, key: recall("key") } : host);
-  if (page === "key" && given.has("code") && !state.you?.paired) ask("pair", { code: given.get("code") });
+  // A key screen's other tabs cannot vouch for it, unless they are the host's.
+  const stored = recall("host") ? "" : recall("key");
+  await ask("enter", page === "key" ? { ...host, key: recall("key") } : { ...host, stored });
+  if (page === "key" && given.has("code")) ask("pair", { code: given.get("code") });
 }

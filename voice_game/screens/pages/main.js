@@ -1,7 +1,7 @@
 // Draws the page that fits the moment, each time anything changes.
 
 import { place, word } from "./board.js";
-import { closeDialog, dialog } from "./dialogs.js";
+import { closeDialog, dialog, wayToKey } from "./dialogs.js";
 import { fill, h } from "./dom.js";
 import { header, message, notices } from "./header.js";
 import { hide, keyScreen, pairing, sheet } from "./key.js";
@@ -15,10 +15,11 @@ let awake = null;
 
 function content() {
   if (state.setup) return setup();
+  if (page === "key" && state.table.game) return keyScreen();
   if (page === "key" && !state.you.paired) return pairing();
   if (state.table.stage === "layout") return layout();
-  if (!state.table.game) return sheet("waiting", "spy", t("waiting_title"), h("p", {}, t("waiting_help")));
-  return page === "key" ? keyScreen() : play(state.key);
+  if (state.table.game) return play(state.key);
+  return sheet("waiting", "spy", t("waiting_title"), h("p", {}, t("waiting_help")), wayToKey());
 }
 
 function draw() {
@@ -26,7 +27,8 @@ function draw() {
   const focused = document.activeElement;
   document.documentElement.lang = state.texts.code;
   document.title = t(page === "key" ? "title_key" : "title");
-  fill(root, header(), h("main", { tabindex: -1 }, notices(), content(), !local.dialog && message()));
+  const look = { tabindex: -1, class: local.settling === "page" ? "settling" : "" };
+  fill(root, header(), h("main", look, notices(), content(), !local.dialog && message()));
   fill(modal, local.dialog && dialog(), local.dialog && message());
   if (modal.open !== Boolean(local.dialog)) modal.open ? modal.close() : modal.showModal();
   // Printing shows this alone, so no page can put the key on paper.
@@ -43,9 +45,12 @@ function draw() {
 function notice(before) {
   const [old, now] = [before.table, state.table];
   if (now.stage !== "setup") forgetDraft();
-  if (old?.saw[0] !== now.saw[0] || !state.you.paired) local.open = false;
-  if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage)
+  if (old?.saw[0] !== now.saw[0] || !state.you.trusted) local.open = false;
+  if (old?.saw[0] !== now.saw[0]) local.clueDraft = "";
+  if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage) {
     Object.assign(local, { chosen: null, checked: null, message: "" });
+    if (local.dialog.startsWith("confirm")) local.dialog = "";
+  }
   if (now.game && String(old?.marked) !== String(now.marked) && now.marked.some((card) => card !== local.chosen)) {
     local.chosen = null;
   }
@@ -61,7 +66,9 @@ document.addEventListener("visibilitychange", () => (document.hidden ? hide() : 
 document.addEventListener("click", stayAwake);
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || modal.open) return;
-  if (state.table?.answers.includes("no")) tap("no");
+  const answers = state.table?.answers ?? [];
+  // In a ruling, "no" would drop the clue as misheard.
+  if (answers.includes("no") && !answers.includes("allow")) tap("no");
   else hide();
 });
 setInterval(() => state.table?.hourglass && draw(), 500);

@@ -1,6 +1,7 @@
 // A game in play: the score, the clue, the grid and the story so far.
 
 import { board } from "./board.js";
+import { wayToKey } from "./dialogs.js";
 import { h, icon } from "./dom.js";
 import { local, state, t } from "./link.js";
 import { choose, hints, moves, talk } from "./talk.js";
@@ -20,7 +21,7 @@ export function play(key, quarters = 0, tools = null, extras = []) {
     banner(game),
     board(describe, choose, quarters),
     talk(...moves(key)),
-    h("div.side", {}, tools, ...extras, story(game), hints()),
+    h("div.side", {}, tools, h("div.below", {}, ...extras, story(game), hints(), wayToKey())),
   );
 }
 
@@ -82,15 +83,18 @@ function hourglass() {
 
 function story(game) {
   const { tally } = state.table;
+  const given = (clue) => h("span.given", {}, clueText(clue));
   const step = (move) => {
-    if (move.kind === "clue") return h("span.given", {}, clueText(move));
-    if (!("card" in move)) return h("span.aside", {}, t(`did_${move.kind}`));
+    if (move.kind === "clue") return given(move);
+    // A clue that was fouled before it stood has no move of its own.
+    if (!("card" in move)) return [move.clue && given(move.clue), h("span.aside", {}, t(`did_${move.kind}`))];
     const identity = game.covered[move.card];
     const chip = h("span.chip", { class: identity }, icon(identity), game.words[move.card], unseen(t(identity)));
-    return move.kind === "cover" ? h("span.aside", {}, chip, " ", t("did_cover")) : chip;
+    if (move.kind !== "cover") return chip;
+    return h("span.aside", {}, chip, " ", move.at_random ? t("did_cover_any") : t("did_cover"));
   };
   const row = ({ team, moves: steps }) =>
-    h("li", { class: `for-${team}` }, icon(team), unseen(t(`turn_${team}`)), h("div", {}, steps.map(step)));
+    h("li", { class: `for-${team}` }, icon(team), unseen(t(`turn_${team}`)), h("div", {}, steps.flatMap(step)));
   // During play the latest turn matters most. The recap tells it from the start.
   const turns = game.winner ? game.turns : [...game.turns].reverse();
   const title = t(game.winner ? "recap" : "history");

@@ -1,20 +1,20 @@
 // Under the grid: captions, the open question, and the buttons that stand in for speech.
 
+import { confirmFirst } from "./dialogs.js";
 import { button, form, h, icon } from "./dom.js";
-import { change, local, page, state, t, tap } from "./link.js";
+import { change, local, page, settle, state, t, tap } from "./link.js";
 
-// For this long after a tap on a card or a move, the second half of a double tap cannot land on a button.
-const DOUBLE_TAP_MS = 400;
 // A longer caption is set smaller, so that it does not cover the cards.
 const LONG_CAPTION = 90;
-let settling;
 
 export function talk(...offers) {
   const { heard, said, prompt, answers, beat } = state.table;
   const underWay = answers.length === 1 && answers[0] === "no";
-  const caption = said.includes(prompt) ? said : prompt;
-  const captionLook = { "aria-live": "polite", class: caption.length > LONG_CAPTION ? "long" : "" };
-  const actionsLook = { class: local.justTapped ? "settling" : "", onclick: settle };
+  // A question stays open while the referee answers other things.
+  const spoken = said.includes(prompt) ? [said] : [said, prompt].filter(Boolean);
+  const captionLook = { "aria-live": "polite", class: spoken.join("").length > LONG_CAPTION ? "long" : "" };
+  const lines = spoken.map((text) => h("span", {}, unbroken(text)));
+  const actionsLook = { class: local.settling ? "settling" : "", onclick: () => settle("actions") };
   const answer = (name) => {
     const look = underWay ? "stop" : name === "yes" ? "main" : "";
     // Beside "foul" and "allow it", a bare "no" would not say what it refuses.
@@ -27,7 +27,7 @@ export function talk(...offers) {
     h(
       "div.captions",
       {},
-      h("p.said", captionLook, icon("speaker"), h("span", {}, unbroken(caption))),
+      h("p.said", captionLook, icon("speaker"), h("span.lines", {}, lines)),
       heard && h("p.heard", {}, icon("microphone"), h("span", {}, t("heard", { text: heard }))),
     ),
     h("div.actions", actionsLook, answers.length ? answers.map(answer) : offers),
@@ -40,18 +40,12 @@ function unbroken(text) {
   return text.replace(/ (?=[?!:;])/g, "\u00a0");
 }
 
-function settle() {
-  change({ justTapped: true });
-  clearTimeout(settling);
-  settling = setTimeout(change, DOUBLE_TAP_MS, { justTapped: false });
-}
-
 // A tap only marks a card. Touching it takes a second button, away from the grid.
 export function choose(card) {
   const { offers, covered } = state.table.game;
   if (covered[card] || !(offers.includes("touch") || offers.includes("cover"))) return;
   local.chosen = card;
-  settle();
+  settle("actions");
   // A spymaster's stray finger must not point the table at a card.
   if (page !== "key" && offers.includes("touch")) tap("point", { card });
 }
@@ -59,7 +53,10 @@ export function choose(card) {
 export function moves(key) {
   const { offers, words, team, winner, clue, cover_refused, key_shown } = state.table.game;
   const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name), look);
-  if (winner) return [!key_shown && move("show_key"), button(t("new_game"), () => tap("new_game"), "main")];
+  if (winner) {
+    const final = (name, look) => button(t(name), () => confirmFirst(name), look);
+    return [move("undo"), !key_shown && final("show_key"), final("new_game", "main")];
+  }
   const intent = offers.includes("cover") ? "cover" : "touch";
   const card = local.chosen;
   const confirm = () => {
@@ -80,6 +77,8 @@ export function moves(key) {
 export function hints() {
   const send = async ({ text }, element) => (await tap("say", { text })) && element.reset();
   const field = { name: "text", required: true, maxlength: 200, "aria-label": t("type"), placeholder: t("type") };
+  // On the key screen it could be taken for the private check.
+  const warning = page === "key" && h("p.public", { id: "public" }, icon("speaker"), t("type_is_public"));
   return h(
     "section.panel.hints",
     {},
@@ -89,6 +88,7 @@ export function hints() {
       {},
       state.table.hints.map((hint) => h("li", {}, t("quoted", { text: hint }))),
     ),
-    form("line typed", send, h("input", field), h("button", {}, t("send"))),
+    warning,
+    form("line typed", send, h("input", { ...field, "aria-describedby": warning && "public" }), h("button", {}, t("send"))),
   );
 }
