@@ -76,6 +76,34 @@ def test_a_tv_with_a_phone_for_the_spymasters_who_then_change(host, devices, tmp
     expect(tv.locator(".key-screens")).to_have_text("0 key screens")
 
 
+def test_a_former_spymaster_gets_the_new_key_neither_by_their_own_yes_nor_by_a_restart(host, wires, tmp_path):
+    game = host("--deal", deal_file(tmp_path), before=WIFI)
+    game.event("ready")
+    laptop = host_wire(game, wires)
+    laptop.ask("share")
+    shared = laptop.state["room"]["shared"]["url"]
+    phone = wires.page(shared)
+    key_pass = phone.ask("pair", code=laptop.invite())["key"]
+    game.type("new game", "yes")
+    sees(phone, "table", lambda table: "spymasters" in table["prompt"])
+    for page in (phone, wires.page(shared)):
+        for intent in ("yes", "same_spymasters", "say"):
+            page.tap(intent, text="yes" if intent == "say" else "")
+    game.type("clue Zanzibar 1")
+    game.event("clue")
+    assert phone.open_key()["refused"] == "not_allowed"
+    game.stop()
+
+    again = host("--resume", "--port", game.url.split(":")[2].strip("/"), before=WIFI)
+    sees(wires.page(again.event("ready")["url"]), "room", lambda room: room["asking"] and room["shared"])
+    phone = wires.page(shared, key=key_pass)
+    assert phone.open_key()["refused"] == "not_allowed"
+    again.type("yes")
+    sees(phone, "you", lambda you: you["trusted"])
+    phone.open_key()
+    assert phone.state["key"]
+
+
 def test_the_laptop_for_the_spymasters_and_a_phone_for_the_table_through_a_crash(host, devices, tmp_path):
     game = host("--deal", deal_file(tmp_path), before=WIFI)
     laptop = host_page(game, devices)

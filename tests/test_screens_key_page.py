@@ -52,8 +52,12 @@ def test_the_hosts_own_key_screen_opens_with_one_tap_and_vouches_for_no_phone(re
     press(host, "On this laptop")
     uncover(host)
     referee.start(OTHER_KEY)
+    referee.show(prompt="Same spymasters?", answers=("yes", "no"))
     expect(host.get_by_text(QUESTION)).to_be_visible()
     uncover(host)
+    host.keyboard.press("Escape")
+    uncover(host)
+    assert not referee.requests
     expect(phone.get_by_text("waits for the table")).to_be_visible()
     press(host, "No, they changed")
     expect(phone.get_by_text("Pair this key screen")).to_be_visible()

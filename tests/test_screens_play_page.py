@@ -87,7 +87,9 @@ def test_a_break_can_be_ended_without_a_microphone(referee, page):
 @pytest.mark.parametrize("keyed", [False, True])
 def test_on_a_phone_the_caption_never_hides_the_last_row(referee, devices, size, keyed):
     referee.start()
-    page = devices.key_screen(referee.screens.host_url, size) if keyed else devices.open(referee.screens.url, size)
+    page = devices.key_screen(referee.screens.host_url, size)
+    if not keyed:
+        page.goto(referee.screens.url)
     for said in ("Red to play.", "A clue is one word and a number. " * 8):
         referee.show(said=said, prompt=RULING, answers=("foul", "allow", "no"), notices=("A fault.",))
         expect(page.locator(".said")).to_contain_text(said)

@@ -145,7 +145,7 @@ function tablePanel() {
   const others = room.shared ? you.addresses.filter((address) => address !== new URL(room.shared.url).hostname) : [];
   const move = (address) => ask("unshare").then(() => ask("share", { address }));
   // A spymaster who came to scan the pairing code would scan this one, beside it or after it.
-  const shown = room.shared && !local.invitation;
+  const shown = room.shared && !local.invitation && !you.invitation;
   return h(
     "section.panel",
     {},

@@ -67,8 +67,9 @@ document.addEventListener("click", stayAwake);
 document.addEventListener("keydown", (event) => {
   if (event.key !== "Escape" || modal.open) return;
   const answers = state.table?.answers ?? [];
-  // In a ruling, "no" would drop the clue as misheard.
-  if (answers.includes("no") && !answers.includes("allow")) tap("no");
+  // Escape only calls things off. In a ruling "no" drops the clue, and about the spymasters it unpairs their phones.
+  const decides = answers.includes("allow") || (answers.includes("yes") && state.room.asking);
+  if (answers.includes("no") && !decides) tap("no");
   else hide();
 });
 setInterval(() => state.table?.hourglass && draw(), 500);
