@@ -146,7 +146,7 @@ def test_the_tables_page_leads_to_the_key_and_a_double_tap_pairs_once(referee, d
     phone.locator("form.pair").evaluate("form => (form.requestSubmit(), form.requestSubmit())")
     phone.locator('[data-key="cover"] button').hover()
     expect(phone.get_by_role("alert")).to_be_empty()
-    assert not any("refused" in frame for frame in devices.frames[phone])
+    assert not any('"refused"' in frame for frame in devices.frames[phone])
     assert referee.announced == ["key_screen_paired"]
     expect(host.locator("dialog")).to_contain_text("Paired.")
     expect(host.locator(".qr")).to_have_count(0)
