@@ -30,6 +30,6 @@ def test_a_costly_move_needs_both_opinions(phrase, text):
 @pytest.mark.parametrize("scores", [(-2.0, -6.0), (-9.0, -1.0)])
 def test_a_yes_is_asked_about_if_either_opinion_would_as_soon_hear_something_else(rival, scores):
     yes = Candidate(Phrase(Intent.YES), "yeah", (-2.5, -0.5))
-    assert decide("", [yes, Candidate(*rival, (-9.0, -9.0))], GUESSING, 0).sure
+    assert decide("", [yes, Candidate(*rival, (-12.0, -12.0))], GUESSING, 0).sure
     heard = decide("", [yes, Candidate(*rival, scores)], GUESSING, 0)
     assert heard.readings[0] == yes.phrase and not heard.sure

@@ -82,7 +82,7 @@ VETO = -13.0
 # from every opinion to be acted on.
 SECONDED, AGREED = -15.0, -11.0
 # A yes is one short word, which many others sound like. Every opinion must put it this far ahead of all else.
-UNANIMOUS = 1.0
+UNANIMOUS = 5.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
