@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import wordfreq
+from voice_game.journal import Journal
 
 from benchmarks import live, shell
 from benchmarks.product import Product
@@ -23,7 +24,6 @@ from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.signals import Play
 from voice_game.errors import UserError
 from voice_game.evening import Evening
-from voice_game.journal import Journal
 from voice_game.language.phrases import Intent
 from voice_game.live import view
 from voice_game.referee import Referee

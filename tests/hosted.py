@@ -17,6 +17,8 @@ from tests.screens_referee import GUEST_ADDRESS
 from tests.soundcard import wait_for
 
 PROGRAM = str(Path(sys.executable).with_name("voice-game"))
+# The program under test is this one, even if another checkout is installed.
+CHECKOUT = str(Path(__file__).parents[1])
 PATIENCE = 60
 # Lines of Python that change the program's surroundings before it starts.
 WIFI = f"from voice_game.screens import network; network.home_addresses = lambda: ['{GUEST_ADDRESS}']"
@@ -109,7 +111,7 @@ def host(tmp_path):
 
     def start(*arguments, card=None, env=None, before="", stdin=subprocess.PIPE, browser=False, models=False):
         before = before if card or models else NO_MODELS + before
-        sound = card.variables if card else {"PYTHONPATH": str(tmp_path / "mute")}
+        sound = card.variables if card else {"PYTHONPATH": os.pathsep.join([str(tmp_path / "mute"), CHECKOUT])}
         arguments = ["--port", 0, *["--no-browser"] * (not browser), *arguments]
         events = tmp_path / f"events {next(numbers)}.jsonl"
         started.append(Hosted(arguments, events, {**os.environ, **sound, **(env or {})}, before, stdin, tmp_path))
@@ -127,6 +129,12 @@ def host_wire(game, wires):
     """The first page on this computer to ask becomes the host."""
     page = wires.page(game.url)
     page.ask("claim")
+    return page
+
+
+def host_page(game, devices, *size):
+    page = devices.open(f"{game.url}host", *size)
+    page.locator(".offer button").click()
     return page
 
 

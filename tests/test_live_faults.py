@@ -79,6 +79,22 @@ def test_a_full_disk_warns_and_loses_nothing_even_over_a_visit_to_set_up(host, w
     assert sees(resumed, "table", lambda table: table["game"])["game"]["covered"][:3] == ["red", "red", None]
 
 
+@pytest.mark.parametrize("left_for_set_up", [False, True])
+def test_quitting_saves_what_the_disk_refused_before_it_was_mended(host, wires, tmp_path, left_for_set_up):
+    game = host("--deal", deal_file(tmp_path))
+    game.event("ready")
+    page = host_wire(game, wires)
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (0, resource.RLIM_INFINITY))
+    game.type("ocean 3", "touch whale")
+    sees(page, "table", lambda table: table["game"]["covered"][0])
+    if left_for_set_up:
+        page.ask("setup", action="open")
+    resource.prlimit(game.process.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+    game.stop()
+    resumed = wires.page(host("--resume").event("ready")["url"])
+    assert sees(resumed, "table", lambda table: table["game"])["game"]["covered"][0] == "red"
+
+
 def test_a_game_is_set_up_and_played_where_nothing_can_be_written(host, wires, tmp_path):
     # Permissions do not stop root, but nobody can make a folder inside a file.
     blocked = str(deal_file(tmp_path) / "home")

@@ -102,7 +102,8 @@ def test_a_second_copy_takes_another_port_and_leaves_the_first_game_alone(host, 
     first.event("reveal")
     for game in (first, second):
         game.stop(signal.SIGKILL)
-    assert host("--resume").event("ready")["words"] == WORDS
+    resumed = [host("--resume").event("ready")["words"] for _ in range(2)]
+    assert sorted(resumed) == sorted([WORDS, second.event("ready")["words"]])
 
 
 def test_nothing_public_depends_on_the_hidden_key(host, wires, tmp_path, own_folders):

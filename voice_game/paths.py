@@ -23,6 +23,11 @@ def games_folder() -> Path:
     return data_folder() / "games"
 
 
+def word_list() -> Path:
+    """The list that was last pasted or uploaded."""
+    return data_folder() / "words.txt"
+
+
 def cache_folder() -> Path:
     """What can be made or fetched again."""
     return platformdirs.user_cache_path(APP, appauthor=False)

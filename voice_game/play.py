@@ -11,12 +11,11 @@ from pathlib import Path
 
 from voice_game import paths, settings
 from voice_game.errors import UserError
-from voice_game.journal import Journal
 from voice_game.live.host import Host
-from voice_game.live.keeper import Keeper
 from voice_game.live.recording import Recording
 from voice_game.live.stopping import Stop
 from voice_game.live.terminal import Terminal, hush_drivers, read_lines, show
+from voice_game.saved_games import SavedGames
 from voice_game.scenes import read_deal
 
 
@@ -36,10 +35,10 @@ def run(flags: Mapping[str, object], options: Options) -> int:
     stop = Stop()
     hush_drivers()
     with contextlib.ExitStack() as stack:
-        journal = stack.enter_context(Journal(paths.games_folder()))
-        saved = journal.unfinished() if options.resume else None
+        games = stack.enter_context(SavedGames(paths.games_folder()))
+        saved = games.resume() if options.resume else None
         if options.resume and saved is None:
-            raise UserError(" ".join([*journal.notices, "There is no unfinished game. Start one without --resume."]))
+            raise UserError(" ".join([*games.notices, "There is no unfinished game. Start one without --resume."]))
         if saved:
             chosen = chosen.changed(saved.rules, "the saved game")
         if words := flags.get("words"):
@@ -50,7 +49,7 @@ def run(flags: Mapping[str, object], options: Options) -> int:
             dealt = {"language": scene.language or chosen.language, "mode": scene.deal.mode.value, "cards": "dealt"}
             chosen = chosen.changed({**scene.settings, **dealt}, str(options.deal))
         terminal = stack.enter_context(Terminal(options.events))
-        host = Host(stack, chosen, Keeper(journal), terminal, Recording(options.record) if options.record else None)
+        host = Host(stack, chosen, games, terminal, Recording(options.record) if options.record else None)
         if "words" in flags:
             # Also with another start, so that a bad list is refused now and not at the next deal.
             host.lobby.deal()
@@ -61,8 +60,11 @@ def run(flags: Mapping[str, object], options: Options) -> int:
         _welcome(host, chosen.port, options)
         read_lines(host.type)
         host.run(lambda: stop.code)
+        host.referee.save()
         evening = host.referee.evening
-        if evening.table and evening.table.log and not evening.table.winner and not evening.unsaved:
+        if evening.unsaved:
+            show(f"\nThe game could not be saved: {paths.games_folder()} is full or cannot be written.")
+        elif evening.table and evening.table.log and not evening.table.winner:
             show("\nThe game is saved. To go on with it: voice-game --resume")
     return stop.code
 
@@ -75,8 +77,9 @@ def _welcome(host: Host, port: int, options: Options) -> None:
     show(f"Set-up and key: {screens.url}host")
     if options.record:
         show(f"Recording to {options.record}: it will hold your voices and the key.")
-    if not host.lobby.pending:
-        host.lobby.invite()
+    host.lobby.invite()
+    if options.resume:
+        show("This is the newest game. To pick another: Menu, then Back to set-up.")
     if options.browser:
         threading.Thread(target=_browse, args=(screens.host_url,), name="browser", daemon=True).start()
 

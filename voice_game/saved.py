@@ -4,13 +4,13 @@ import hashlib
 import json
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any, get_args
 
 from voice_game import settings
 from voice_game.errors import UserError
 from voice_game.rules.key import Deal
-from voice_game.rules.moves import CARDS, UNLIMITED, Clue, Cover, Entry, Identity, Refusal, Team, Touch
+from voice_game.rules.moves import CARDS, MAX_CARD_LENGTH, UNLIMITED, Clue, Cover, Entry, Identity, Refusal, Team, Touch
 from voice_game.rules.table import IllegalMove, Table, Unsettled
 
 # Raise it when an older release could misread the file. tests/saved/ keeps a game of each format.
@@ -46,7 +46,33 @@ class Saved:
     unsettled: Unsettled | None = None
 
     def table(self) -> Table:
+        return self._table
+
+    @cached_property
+    def _table(self) -> Table:
         return reduce(Table.after, self.log, self.deal.table())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Real cards that are still being entered, with "" for each gap."""
+
+    cards: tuple[str, ...]
+    rules: Mapping[str, object]
+
+
+def encode_layout(layout: Layout) -> bytes:
+    return json.dumps(asdict(layout)).encode() + b"\n"
+
+
+def decode_layout(content: bytes) -> Layout:
+    try:
+        found = json.loads(content)
+        cards = tuple(_exactly(str, card) for card in _exactly(list, found["cards"]))
+        _require(len(cards) <= CARDS and all(card.isprintable() and len(card) <= MAX_CARD_LENGTH for card in cards))
+        return Layout(cards, _rules(found["rules"]))
+    except (ValueError, TypeError, KeyError, RecursionError, UserError):
+        raise Damaged from None
 
 
 def encode(saved: Saved) -> bytes:
@@ -66,8 +92,7 @@ def decode(content: bytes) -> Saved:
         saved = Saved(
             Deal.from_fields(found),
             tuple(_entry(**entry) for entry in _exactly(list, found["log"])),
-            # A later release may have added a setting.
-            {name: value for name, value in _exactly(dict, found["rules"]).items() if name in _SETTINGS},
+            _rules(found["rules"]),
             {Team(team): _exactly(int, wins) for team, wins in _exactly(dict, found["tally"]).items()},
             tuple(_exactly(str, word) for word in _exactly(list, found["used"])),
             _exactly(str, found.get("id", hashlib.sha256(content).hexdigest()[:32])),
@@ -77,6 +102,13 @@ def decode(content: bytes) -> Saved:
     except (ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove):
         raise Damaged from None
     return saved
+
+
+def _rules(found: Any) -> dict[str, object]:
+    # A later release may have added a setting.
+    rules = {name: value for name, value in _exactly(dict, found).items() if name in _SETTINGS}
+    settings.defaults().changed(rules, "a saved game")
+    return rules
 
 
 def _unsettled(ruling: Any, hourglass: Any, overdue: Any) -> Unsettled:
@@ -101,7 +133,6 @@ def _entry(kind: str, **parts: Any) -> Entry:
 
 
 def _check(saved: Saved) -> None:
-    settings.defaults().changed(saved.rules, "a saved game")
     table = saved.deal.table()
     for entry in saved.log:
         if isinstance(entry, Touch):

@@ -18,6 +18,35 @@ class Countdown:
 
 
 @dataclass(frozen=True)
+class Resumable:
+    """A saved game, as the host may pick it."""
+
+    id: str
+    # When it was last played, in seconds since 1970.
+    time: float
+    table: Table
+
+
+@dataclass(frozen=True)
+class Preview:
+    """The host's own words or real cards, as they were given and as they were read."""
+
+    # A deal is from the host's list, and not from the deck.
+    wanted: bool = False
+    # The path of the list that serves unless another is given.
+    kept: str = ""
+    # What was pasted, or the name of what was uploaded.
+    text: str = ""
+    file: str = ""
+    cards: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    # Why it cannot be read.
+    problem: str = ""
+    # Real cards that were entered on the grid before.
+    entered: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class Status:
     """Everything that any screen may show. It has no place for the key."""
 
@@ -49,7 +78,8 @@ class Status:
     notices: tuple[str, ...] = ()
     recording: bool = False
     # The rest is filled at the "setup" stage only.
-    resumable: bool = False
+    games: tuple[Resumable, ...] = ()
+    preview: Preview = Preview()
     microphones: tuple[str, ...] = ()
     # The microphone's level, from 0 to 1.
     level: float = 0.0
@@ -86,11 +116,22 @@ class Tap:
 
 
 @dataclass(frozen=True)
+class Upload:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
 class Setup:
     """The host's choices on the set-up screen."""
 
-    # "open" goes back to set-up, "try" only applies the choices (a language, a microphone).
-    action: Literal["open", "try", "start", "resume"]
+    # "open" goes back to set-up, and "try" only applies the choices (a language, a microphone).
+    # "give" replaces the host's words, "mend" one card of them, and "clear" drops the real cards entered before.
+    action: Literal["open", "try", "give", "mend", "clear", "start", "resume"]
+    # Settings, except that `words` is "own" for the host's list and "" for the deck.
     choices: Mapping[str, object] = field(default_factory=dict)
-    # Pasted or uploaded text: a list of the host's own words, or with real cards the 25 on the table.
+    # Pasted text: a list of the host's own words, or with real cards those on the table.
     words: str = ""
+    upload: Upload | None = None
+    # The card to mend, or the id of the game to resume if it is not the newest.
+    which: str = ""

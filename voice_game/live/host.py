@@ -19,7 +19,6 @@ from voice_game.hearing.echo import Echo
 from voice_game.hearing.segmenter import Fragment
 from voice_game.live import view
 from voice_game.live.faults import Faults
-from voice_game.live.keeper import Keeper
 from voice_game.live.loading import Loader
 from voice_game.live.lobby import Lobby
 from voice_game.live.publisher import Publisher
@@ -27,6 +26,7 @@ from voice_game.live.recording import Recording
 from voice_game.live.terminal import Terminal
 from voice_game.mouth import Mouth
 from voice_game.referee import Referee
+from voice_game.saved_games import SavedGames
 from voice_game.screens.server import Screens
 from voice_game.settings import Settings
 from voice_game.sound.devices import Devices
@@ -45,11 +45,11 @@ class Host:
         self,
         stack: contextlib.ExitStack,
         chosen: Settings,
-        keeper: Keeper,
+        games: SavedGames,
         terminal: Terminal,
         recording: Recording | None,
     ) -> None:
-        self._keeper, self._terminal, self._recording = keeper, terminal, recording
+        self._games, self._terminal, self._recording = games, terminal, recording
         self._inbox: queue.SimpleQueue[Callable[[], object]] = queue.SimpleQueue()
         self._hearing = ThreadPoolExecutor(1, "hearing")
         stack.callback(self._hearing.shutdown, wait=False, cancel_futures=True)
@@ -60,7 +60,7 @@ class Host:
         self._starting: list[Future[str]] = []
         # Each later deal tries again to load models that failed.
         self._deal_number = 0
-        self.lobby = Lobby(self, keeper)
+        self.lobby = Lobby(self, games)
         evening = self.evening(chosen)
         self.referee = self._referee(evening, self._mouth(evening))
         self.screens = stack.enter_context(Screens(chosen.port, self._send, self._check_clue, self._announce))
@@ -93,7 +93,7 @@ class Host:
                 self._catch_up()
 
     def evening(self, chosen: Settings) -> Evening:
-        evening = Evening(Language.of(chosen), chosen, random.SystemRandom(), self._keeper.save)
+        evening = Evening(Language.of(chosen), chosen, random.SystemRandom(), self._games.save)
         engines.chosen(evening.language.pack, chosen.engine)
         return evening
 
@@ -134,12 +134,13 @@ class Host:
             self._deal_number = referee.deal_number
         self._faults.announce(referee, now)
         referee.advance(now)
+        self.lobby.follow()
         if referee.deal_number != self._deal_number:
             self._deal_number = referee.deal_number
             if loader.failure:
                 loader.load_for(referee)
         others = {
-            "saved_game_failed": " ".join(self._keeper.journal.notices),
+            "saved_game_failed": " ".join(self._games.notices),
             "recording_failed": self._recording.failure if self._recording else "",
         }
         self._publisher.publish(referee, self._devices.microphones(), others)
@@ -152,6 +153,8 @@ class Host:
         return future
 
     def _emit(self, name: str, fields: Mapping[str, object]) -> None:
+        # Real cards are on disk before they are read back.
+        self.lobby.follow()
         if name == "deal":
             self._terminal.event("ready", {"url": self.screens.url, **fields})
         self._terminal.event(name, fields)

@@ -2,26 +2,24 @@
 
 import contextlib
 from collections.abc import Callable, Mapping
-from pathlib import Path
+from dataclasses import replace
 from typing import Protocol
 
 from voice_game import paths, settings
+from voice_game.dialogue.layout import LayoutDialogue
 from voice_game.dialogue.setup import SetupDialogue
 from voice_game.errors import UserError
 from voice_game.evening import Evening
-from voice_game.files import write_whole
-from voice_game.language import pack
 from voice_game.language.phrases import Intent
 from voice_game.language.texts import worded
-from voice_game.live.keeper import Keeper
+from voice_game.live.own_words import OwnWords
 from voice_game.live.terminal import show
 from voice_game.referee import Referee
-from voice_game.rules.key import Deal, check_cards
-from voice_game.rules.moves import CARDS
-from voice_game.saved import Saved
+from voice_game.rules.key import Deal
+from voice_game.saved import Layout, Saved
+from voice_game.saved_games import SavedGames
 from voice_game.settings import Settings
-from voice_game.status import Setup
-from voice_game.words import lists
+from voice_game.status import Preview, Resumable, Setup
 
 SCREEN = "the set-up screen"
 
@@ -36,17 +34,22 @@ class Venue(Protocol):
 
 
 class Lobby:
-    def __init__(self, venue: Venue, keeper: Keeper) -> None:
-        self._venue, self._keeper = venue, keeper
-        self.unfinished = keeper.unfinished()
+    def __init__(self, venue: Venue, games: SavedGames) -> None:
+        self._venue, self._games, self._own = venue, games, OwnWords()
+        # What the set-up screen shows.
+        self.resumable: tuple[Resumable, ...] = ()
+        self.preview = Preview()
         # The start that waits for the models.
         self.pending: Callable[[], None] | None = None
+        # Whether Enter goes on with the last game.
+        self._goes_on = False
         # The choices made on the screen so far, to be remembered however the game is then started.
         self._choices: dict[str, object] = {}
-        # The words as they stand on the screen, for a start by voice or from the terminal.
-        self._draft = Setup("start")
-        # The number of the first deal from the host's own list, and what was left out of that list.
-        self._notes: tuple[int, list[str]] = (0, [])
+        # The number of the latest deal, and the real cards that have been entered since.
+        self._deal_number = 0
+        self._entered: tuple[str, ...] = ()
+        # What the table should know of a deal, by its number.
+        self._notes: dict[int, list[str]] = {}
 
     @property
     def open(self) -> bool:
@@ -54,52 +57,59 @@ class Lobby:
 
     @property
     def notes(self) -> list[str]:
-        """They show until the first move."""
-        referee, (deal_number, notes) = self._venue.referee, self._notes
+        """They show while real cards are checked, and until the first move."""
+        referee = self._venue.referee
         table = referee.evening.table
-        return notes if table and not table.log and referee.deal_number == deal_number else []
+        return [] if self.open or (table and table.log) else self._notes.get(referee.deal_number + (not table), [])
 
     def invite(self) -> None:
-        if self.unfinished:
-            new_game = self._venue.referee.evening.language.grammar.example(Intent.NEW_GAME)
+        """Fill in the set-up screen. Unless a game is about to start, say in the terminal how to skip it."""
+        evening, games = self._venue.referee.evening, self._games.games()
+        self._own.follow(evening.settings)
+        self._refresh()
+        self._goes_on = self._games.interrupted()
+        self.resumable = tuple(Resumable(g.saved.id, g.time / 1e9, g.table) for g in games if not g.table.key_shown)
+        if self.pending:
+            return
+        if self._goes_on:
+            new_game = evening.language.grammar.example(Intent.NEW_GAME)
             show(f'There is an unfinished game. Press Enter to go on with it, or type "{new_game}".')
         else:
             show("Choose on the set-up screen, or press Enter to start with the same choices as last time.")
+        if len(self.resumable) > self._goes_on:
+            show("To go back to an earlier game, pick it under Saved games on the set-up screen.")
 
     def take(self, setup: Setup) -> None:
-        """Raises UserError, having changed nothing, if the choices cannot be played."""
-        venue = self._venue
+        """Raises UserError, having started nothing, if the choices cannot be played."""
         if self.open == (setup.action == "open"):
             # A second press, or a page that has fallen behind, must not end the game that has begun.
             return
         if setup.action == "open":
-            venue.seat(venue.evening(venue.referee.evening.settings))
-            self.unfinished, self._draft = self._keeper.unfinished(), Setup("start")
-            self.invite()
-        elif setup.action == "try":
-            self._try(setup)
-        elif setup.action == "start":
-            self._start(dict(setup.choices), setup.words)
-        elif saved := self._keeper.unfinished():
-            venue.seat(self._evening(saved.rules))
-            self.resume(saved)
+            self._leave_game()
+        elif setup.action == "resume":
+            self._resume(setup.which)
         else:
-            self.unfinished = None
+            self._choose(setup)
+            if setup.action == "start":
+                self._start()
 
-    def deal(self, cards: tuple[str, ...] = ()) -> None:
+    def deal(self) -> None:
         referee = self._venue.referee
-        self._notes = referee.deal_number + 1, _notes(referee.evening)
-        self._wait(lambda: referee.new_game(cards))
+        self._notes = {referee.deal_number + 1: list(referee.evening.stock.notes)}
+        self._wait(referee.new_game)
 
     def begin(self, deal: Deal) -> None:
         self._wait(lambda: self._venue.referee.begin(deal))
 
-    def resume(self, saved: Saved) -> None:
-        self._wait(lambda: self._venue.referee.resume(saved))
+    def resume(self, saved: Saved | Layout) -> None:
+        referee = self._venue.referee
+        self._wait(lambda: referee.resume(saved) if isinstance(saved, Saved) else referee.lay_out(saved.cards))
 
     def admit(self) -> None:
         if start := self.pending:
             self._wait(None)
+            evening = self._venue.referee.evening
+            evening.used = evening.used or self._games.used()
             start()
 
     def attend(self) -> None:
@@ -109,65 +119,89 @@ class Lobby:
             return
         asked, dialogue.asked = dialogue.asked, None
         try:
-            self.take(Setup("resume") if asked == "resume" and self.unfinished else self._draft)
+            self.take(Setup("resume" if asked == "resume" and self._goes_on else "start"))
         except UserError as error:
-            referee.warnings = [str(error)]
-            referee.aside("cannot_deal", every_time=True)
+            self._venue.referee.warnings = [str(error)]
+            self._venue.referee.aside("cannot_deal", every_time=True)
+
+    def follow(self) -> None:
+        """Save real cards as they are entered, until they have a key. Say when a deal leaves a game unfinished."""
+        referee = self._venue.referee
+        evening, dialogue = referee.evening, referee.dialogue
+        cards = tuple(dialogue.cards) if isinstance(dialogue, LayoutDialogue) and any(dialogue.cards) else ()
+        if cards != self._entered:
+            self._entered, self._own.given["real"] = cards, ""
+            rules = {"language": evening.settings.language, "mode": evening.settings.mode, "cards": "real"}
+            self._games.save_layout(Layout(cards, rules))
+        if referee.deal_number != self._deal_number:
+            self._deal_number = referee.deal_number
+            earlier = next((game for game in self._games.games() if game.saved.id != evening.game_id), None)
+            if earlier and not earlier.table.winner:
+                self._notes.setdefault(referee.deal_number, []).append(worded(evening.language.pack, "earlier_kept"))
 
     def _wait(self, start: Callable[[], None] | None) -> None:
         self.pending = start
         if isinstance(dialogue := self._venue.referee.dialogue, SetupDialogue):
             dialogue.starting = start is not None
 
-    def _try(self, setup: Setup) -> None:
-        # Going back to the deck waits for the start, so that the list can still be chosen again.
-        choices = {name: choice for name, choice in setup.choices.items() if name != "words"}
-        if choices:
-            self._venue.seat(self._evening(choices))
+    def _leave_game(self) -> None:
+        referee = self._venue.referee
+        referee.save()
+        self.follow()
+        chosen, table = referee.evening.settings, referee.evening.table
+        if chosen.cards == "real" and table and not table.log:
+            self._own.give("\n".join(table.words), chosen)
+        self._entered, self._notes = (), {}
+        self._seat({})
+        self.invite()
+
+    def _resume(self, game_id: str) -> None:
+        if (saved := self._games.resume(game_id)) is None:
+            self.invite()
+            raise UserError(worded(self._venue.referee.evening.language.pack, "game_gone"))
+        self._seat(saved.rules)
+        self.resume(saved)
+
+    def _choose(self, setup: Setup) -> None:
+        self._wait(None)
+        if choices := {name: choice for name, choice in setup.choices.items() if name != "words"}:
+            self._seat(choices)
             self._choices.update(choices)
-            self._wait(None)
-        self._draft = Setup("start", {"words": ""} if "words" in setup.choices else {}, setup.words)
+        chosen = self._venue.referee.evening.settings
+        if setup.action == "mend":
+            self._own.mend(setup.which, setup.words, chosen)
+        elif setup.action == "clear":
+            self._games.save_layout(Layout((), {}))
+        elif setup.action == "give" or setup.words:
+            self._own.give(setup.upload or setup.words, chosen)
+        if "words" in setup.choices:
+            self._own.wanted = bool(setup.choices["words"])
+        self._refresh()
 
-    def _evening(self, choices: Mapping[str, object]) -> Evening:
-        return self._venue.evening(self._venue.referee.evening.settings.changed(choices, SCREEN))
+    def _refresh(self) -> None:
+        layout = self._games.layout()
+        entered = tuple(filter(None, layout.cards)) if layout else ()
+        self.preview = replace(self._own.preview(self._venue.referee.evening.settings), entered=entered)
 
-    def _start(self, choices: dict[str, object], text: str) -> None:
-        chosen = self._venue.referee.evening.settings.changed(choices, SCREEN)
-        cards = _real_cards(text, chosen) if text.strip() and chosen.cards == "real" else ()
-        if text.strip() and not cards:
-            choices["words"] = str(_kept_list(text, chosen))
-        evening = self._evening(choices)
-        _notes(evening)
-        self._venue.seat(evening)
-        self.deal(cards)
-        choices, self._choices = self._choices | choices, {}
+    def _seat(self, choices: Mapping[str, object]) -> None:
+        self._venue.seat(self._venue.evening(self._venue.referee.evening.settings.changed(choices, SCREEN)))
+
+    def _start(self) -> None:
+        chosen = self._venue.referee.evening.settings
+        if chosen.cards == "real":
+            pasted, layout = self._own.real_cards(chosen), self._games.layout()
+            self._seat({})
+            self._notes = {self._venue.referee.deal_number + 1: pasted.notes}
+            self.resume(Layout(tuple(pasted.words), {}) if pasted.words or not layout else layout)
+        else:
+            words = self._own.keep(chosen)
+            # A list that the user named in the settings file stays there through a game with the deck.
+            if words == str(paths.word_list()) or chosen.words == str(paths.word_list()):
+                self._choices["words"] = words
+            self._seat({"words": words})
+            self.deal()
+        choices, self._choices = self._choices, {}
         # With a read-only home, the choices hold for this evening.
         with contextlib.suppress(OSError, UserError):
             if choices:
                 settings.remember(choices)
-
-
-def _notes(evening: Evening) -> list[str]:
-    """Raises UserError if the word list cannot be dealt from."""
-    return evening.stock.notes if evening.settings.cards == "dealt" else []
-
-
-def _real_cards(text: str, chosen: Settings) -> tuple[str, ...]:
-    language = pack.find(chosen.language)
-    own = lists.parse(text, language, worded(language, "list_pasted"), at_least=1)
-    if len(own.words) != CARDS:
-        problem = worded(language, "list_not_the_table", count=len(own.words))
-        raise UserError(" ".join([problem, *own.notes]))
-    check_cards(own.words)
-    return tuple(own.words)
-
-
-def _kept_list(text: str, chosen: Settings) -> Path:
-    language = pack.find(chosen.language)
-    lists.parse(text, language, worded(language, "list_pasted"), at_least=1 if chosen.mix_words else CARDS)
-    path = paths.data_folder() / "words.txt"
-    try:
-        write_whole(path, text.encode())
-    except OSError as error:
-        raise UserError(worded(language, "list_not_kept", path=path, cause=error.strerror)) from None
-    return path

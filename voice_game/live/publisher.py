@@ -50,8 +50,8 @@ class Publisher:
             status = replace(status, ear="off" if deaf or loader.failure else "loading")
         if status.stage == "setup":
             level = 0 if deaf else round(self._level**0.5 * METER_STEPS) / METER_STEPS
-            resumable = self._lobby.unfinished is not None
-            status = replace(status, resumable=resumable, microphones=tuple(microphones), level=level)
+            games, preview = self._lobby.resumable, self._lobby.preview
+            status = replace(status, games=games, preview=preview, microphones=tuple(microphones), level=level)
         # A cause names folders and addresses, which are for the host alone. The download prints its own progress.
         for notice in filter(None, (*causes.values(), *status.notices[loader.downloading :])):
             self._terminal.note(notice)

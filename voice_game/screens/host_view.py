@@ -5,10 +5,15 @@ from pathlib import Path
 from typing import Any
 
 from voice_game.language import pack
+from voice_game.rules.moves import Team
 from voice_game.settings import RANGES
-from voice_game.status import Status
+from voice_game.status import Preview, Resumable, Status
 
 MAX_WORDS_BYTES = 2_000_000
+# The view is sent again whenever the microphone's level moves, so a long list is shown in part.
+MOST_CARDS_SHOWN = 500
+LONGEST_TEXT_SHOWN = 20_000
+WORDS_OF_A_GAME = 4
 CHOICES = (
     "language",
     "mode",
@@ -40,10 +45,36 @@ def view(status: Status) -> dict[str, Any] | None:
         # A user's own pack has no name to choose it by: "" keeps it.
         "choices": {name: getattr(status.settings, name) for name in CHOICES} | {"language": bundled},
         "languages": {name: found.name for name, found in {**languages(), bundled: status.pack}.items()},
-        "word_list": Path(status.settings.words).name,
+        "word_list": Path(status.preview.kept or status.settings.words).name,
+        "own": _own(status.preview),
         "max_words_bytes": MAX_WORDS_BYTES,
         "hourglass_range": RANGES["hourglass_seconds"],
         "microphones": status.microphones,
         "level": round(status.level, 2),
-        "resumable": status.resumable,
+        "resumable": bool(status.games or status.preview.entered),
+        "games": list(map(_game, status.games)),
+    }
+
+
+def _own(preview: Preview) -> dict[str, Any]:
+    return {
+        "wanted": preview.wanted,
+        "text": preview.text if len(preview.text) <= LONGEST_TEXT_SHOWN else None,
+        "file": preview.file,
+        "cards": preview.cards[:MOST_CARDS_SHOWN],
+        "count": len(preview.cards),
+        "notes": preview.notes,
+        "problem": preview.problem,
+        "entered": preview.entered,
+    }
+
+
+def _game(game: Resumable) -> dict[str, Any]:
+    table = game.table
+    return {
+        "id": game.id,
+        "time": game.time,
+        "words": table.words[:WORDS_OF_A_GAME],
+        "left": {team.value: table.agents_left(team) for team in Team},
+        "stage": "over" if table.winner else "begun" if table.log else "dealt",
     }

@@ -4,18 +4,28 @@ import { button, form, h, icon } from "./dom.js";
 import { ask, change, local, state, t } from "./link.js";
 
 const HOUSE_RULES = ["compounds", "names", "acronyms", "substrings", "random_penalty"];
-// What the host has changed since the screen opened.
+// What the host has changed since the screen opened. The referee has it too, since a game can be started by voice.
 let draft = {};
-let own = { pasted: "", cards: "" };
+// The text of each box, by the choice of cards, if it was typed on this page.
+let typed = {};
+// Goes up when the referee rewrites the box.
+let edition = 0;
+let lastRequest = Promise.resolve();
+let unsent = null;
 
 const value = (name) => draft[name] ?? state.setup.choices[name];
-const source = () => own.source ?? (state.setup.word_list ? "own" : "deck");
+const ownList = () => Boolean(draft.words ?? state.setup.own.wanted);
+
+// One request at a time, so that fast typing sends only its latest text.
+function send(request) {
+  unsent = null;
+  return (lastRequest = lastRequest.then(() => ask("setup", request)));
+}
 
 async function set(name, choice) {
   draft[name] = choice;
   change();
-  // The referee needs each choice at once, since the game can also be started by voice.
-  const refused = !(await ask("setup", { action: "try", choices: chosen([name]) }));
+  const refused = !(await send({ action: "try", choices: chosen([name]) }));
   if (refused && draft[name] === choice) delete draft[name];
   change();
 }
@@ -27,39 +37,57 @@ function chosen(names = Object.keys(state.setup.choices)) {
   );
 }
 
-async function submit(action) {
-  const choices = chosen();
-  let words = own.cards;
-  if (value("cards") === "dealt") {
-    words = source() === "own" ? (own.file?.text ?? own.pasted) : "";
-    if (source() === "deck" && state.setup.word_list) choices.words = "";
-    const missing = action === "start" && source() === "own" && !words.trim() && !state.setup.word_list;
-    if (missing) return change({ message: t("words_missing") });
+function tooLarge(blob) {
+  const over = blob.size > state.setup.max_words_bytes;
+  if (over) change({ message: t("words_too_large") });
+  return over;
+}
+
+function type({ target }) {
+  const words = (typed[value("cards")] = target.value);
+  if (tooLarge(new Blob([words]))) return;
+  if (unsent) return void (unsent.words = words);
+  const request = { action: "give", words };
+  lastRequest.then(() => unsent === request && (unsent = null));
+  send(request);
+  unsent = request;
+}
+
+async function rewrite(request) {
+  delete typed[value("cards")];
+  await send(request);
+  edition++;
+  change();
+}
+
+function upload({ target }) {
+  const [file] = target.files;
+  if (file && !tooLarge(file)) {
+    const reader = new FileReader();
+    reader.onload = () => rewrite({ action: "give", file: file.name, content: reader.result.split("base64,")[1] ?? "" });
+    reader.onerror = () => change({ message: t("failed") });
+    reader.readAsDataURL(file);
   }
-  if (new Blob([words]).size > state.setup.max_words_bytes) return change({ message: t("words_too_large") });
+  target.value = "";
+}
+
+// It can wait minutes for the models, so it must not hold up later requests.
+async function leave(request) {
   change({ starting: true });
-  await ask("setup", { action, choices, words });
+  await lastRequest;
+  await ask("setup", request);
   change({ starting: false });
+}
+
+function startGame() {
+  // The referee may have been restarted since the words were typed.
+  const words = (value("cards") === "real" || ownList() ? typed[value("cards")] : "") ?? "";
+  if (!tooLarge(new Blob([words]))) leave({ action: "start", choices: { ...chosen(), words: draft.words }, words });
 }
 
 // The game has begun, from this page or any other way.
 export function forgetDraft() {
-  [draft, own] = [{}, { pasted: "", cards: "" }];
-}
-
-async function upload({ target }) {
-  const [file] = target.files;
-  let message = file?.size > state.setup.max_words_bytes ? t("words_too_large") : "";
-  own.file = null;
-  try {
-    if (file && !message) {
-      own.file = { name: file.name, text: new TextDecoder("utf-8", { fatal: true }).decode(await file.arrayBuffer()) };
-    }
-  } catch {
-    message = t("words_not_utf8");
-  }
-  target.value = "";
-  change({ message });
+  [draft, typed] = [{}, {}];
 }
 
 function option(input, title, help) {
@@ -94,39 +122,106 @@ function checkbox(name) {
   return option(input, t(name), t(`${name}_help`));
 }
 
-function textarea(name) {
-  const oninput = (event) => (own[name] = event.target.value);
-  return h("label.field", { "data-key": name }, t(`words_${name}`), h("textarea", { rows: 3, oninput }, own[name]));
+function removable(text, request) {
+  return h(
+    "p.line",
+    {},
+    h("b", {}, text),
+    button(t("remove"), () => rewrite(request), "quiet"),
+  );
+}
+
+function box(label) {
+  const { text, file } = state.setup.own;
+  const cards = value("cards");
+  // Until the referee has the new choice of cards, what it sent is for the other box.
+  const shown = typed[cards] ?? (cards === state.setup.choices.cards ? text : "");
+  if (file || shown === null) return removable(file || t("list_pasted"), { action: "give" });
+  return h("label.field", { "data-key": cards + edition }, label, h("textarea", { rows: 3, oninput: type }, shown));
+}
+
+// The cards as the referee read them. Each can be changed or emptied.
+function preview() {
+  const { cards, count, notes, problem } = state.setup.own;
+  const field = (card, index) => {
+    const onchange = ({ target }) => rewrite({ action: "mend", which: card, words: target.value });
+    const onkeydown = (event) => {
+      if (event.key !== "Enter") return;
+      event.preventDefault();
+      event.target.blur();
+    };
+    const label = t("preview_card", { number: index + 1 });
+    return h("input", { value: card, "data-key": card, "aria-label": label, onchange, onkeydown });
+  };
+  return h(
+    "div.stack.preview",
+    {},
+    problem && h("p.problem", { role: "status" }, problem),
+    count > 0 && h("p", {}, h("b", {}, t("preview_count", { count })), " ", t("preview_help")),
+    count > 0 && h("div.cards-read", {}, cards.map(field)),
+    count > cards.length && h("p.help", {}, t("preview_more", { count: count - cards.length })),
+    notes.map((note) => h("p.help", {}, note)),
+  );
 }
 
 function ownWords() {
-  const { word_list } = state.setup;
-  const drop = () => {
-    own.file = null;
-    change();
-  };
+  const { word_list, own } = state.setup;
   return h(
     "div.stack",
     {},
-    word_list && !own.file && h("p.help", {}, t("words_kept", { name: word_list })),
-    own.file ? h("p.line", {}, h("b", {}, own.file.name), button(t("remove"), drop, "quiet")) : textarea("pasted"),
+    word_list && own.text === "" && !own.file && h("p.help", {}, t("words_kept", { name: word_list })),
+    box(t("words_pasted")),
     h("label.button", {}, t("words_upload"), h("input.unseen", { type: "file", onchange: upload })),
+    preview(),
     checkbox("mix_words"),
   );
 }
 
+function realCards() {
+  const { entered, count } = state.setup.own;
+  const before = t("cards_entered", { count: entered.length, words: entered.slice(0, 3).join(", ") });
+  return h(
+    "div.stack",
+    {},
+    entered.length > 0 && !count && removable(before, { action: "clear" }),
+    box(t("words_cards")),
+    preview(),
+  );
+}
+
 function words() {
-  const pick = (choice) => {
-    own.source = choice;
-    change();
-  };
+  const pick = (choice) => set("words", choice === "own" ? "own" : "");
   const dealt = value("cards") === "dealt";
   return h(
     "div.panel",
     {},
     radios("cards", named("cards", "dealt", "real")),
-    dealt ? radios("source", named("source", "deck", "own"), source(), pick) : textarea("cards"),
-    dealt && source() === "own" && ownWords(),
+    dealt ? radios("source", named("source", "deck", "own"), ownList() ? "own" : "deck", pick) : realCards(),
+    dealt && ownList() && ownWords(),
+  );
+}
+
+function savedGames() {
+  const dates = new Intl.DateTimeFormat(state.texts.code, { dateStyle: "medium", timeStyle: "short" });
+  const game = ({ id, time, words, left, stage }) =>
+    h(
+      "button",
+      { type: "button", "data-key": id, onclick: () => leave({ action: "resume", which: id }) },
+      h("b", {}, `${words.join(", ")}…`),
+      h("small", {}, dates.format(time * 1000)),
+      h("small", {}, t(`saved_${stage}`, left)),
+    );
+  const { games } = state.setup;
+  const toggle = () => change({ savedGames: !local.savedGames });
+  return h(
+    "div.saved",
+    {},
+    h(
+      "button.quiet",
+      { type: "button", "aria-expanded": String(Boolean(local.savedGames)), onclick: toggle },
+      t("saved_games", { count: games.length }),
+    ),
+    local.savedGames && h("div", {}, games.map(game)),
   );
 }
 
@@ -164,13 +259,14 @@ export function setup() {
   const start = h("button.main.large", { disabled: local.starting }, t(local.starting ? "starting" : "start"));
   return form(
     "setup",
-    () => submit("start"),
+    startGame,
     h(
       "div.hero",
       {},
       h("div", {}, h("h2", {}, t("setup_title")), h("p", {}, t("setup_help"))),
-      h("div.actions", {}, start, resumable && button(t("resume"), () => submit("resume"), "large")),
+      h("div.actions", {}, start, resumable && button(t("resume"), () => leave({ action: "resume" }), "large")),
     ),
+    state.setup.games.length > 0 && savedGames(),
     h(
       "div.columns",
       {},

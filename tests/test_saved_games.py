@@ -13,28 +13,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.games import ASSASSIN, BLUE, KEY, games, laid
-from voice_game.journal import Journal
-from voice_game.rules.moves import Clue, Team
-from voice_game.saved import Damaged, Newer, Saved, decode, encode
+from voice_game.rules.moves import Clue, ShowKey, Team
+from voice_game.rules.table import Unsettled
+from voice_game.saved import FORMAT, Damaged, Layout, Newer, Saved, decode, encode
+from voice_game.saved_games import MOST_GAMES, SavedGames
 
 FIXTURE = Path(__file__).parent / "saved" / "format-1.json"
 DEAL = laid()
-DEALT = Saved(DEAL, (), {"language": "en", "substrings": True}, {Team.RED: 2, Team.BLUE: 0}, ("oasis",))
+DEALT = Saved(DEAL, (), {"language": "en", "substrings": True}, {Team.RED: 2, Team.BLUE: 0}, ("oasis",), "first")
 BEGUN = replace(DEALT, log=(Clue("ocean", 2), DEAL.touch(0)))
-OTHER = replace(DEALT, deal=laid("coop"), log=(Clue("music", 1),))
+OTHER = replace(DEALT, deal=laid("coop"), log=(Clue("music", 1),), id="other")
 FINISHED = replace(BEGUN, log=(*BEGUN.log, DEAL.touch(ASSASSIN)))
+SHOWN = replace(FINISHED, log=(*FINISHED.log, ShowKey()))
+LAYOUT = Layout(("whale", "", "ice cream"), {"language": "fr"})
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
 
 def keep(folder, *games):
-    with Journal(folder) as journal:
+    with SavedGames(folder) as store:
         for game in games:
-            journal.save(game)
+            store.save(game)
 
 
 def offered(folder):
-    with Journal(folder) as journal:
-        return journal.unfinished()
+    with SavedGames(folder) as store:
+        return store.resume()
 
 
 def altered(**changes):
@@ -50,21 +53,73 @@ def test_the_next_start_offers_the_game_back(tmp_path):
 
 
 def test_a_deal_with_no_move_is_kept_too(tmp_path):
-    keep(tmp_path, FINISHED, DEALT)
+    keep(tmp_path, replace(FINISHED, id="last"), DEALT)
     assert offered(tmp_path) == DEALT
 
 
-def test_a_finished_game_is_not_offered(tmp_path):
+def test_a_finished_game_is_offered_until_its_key_is_shown(tmp_path):
     keep(tmp_path, DEALT, BEGUN, FINISHED)
+    assert offered(tmp_path) == FINISHED
+    keep(tmp_path, SHOWN)
     assert offered(tmp_path) is None
 
 
-def test_a_new_deal_replaces_the_old_game_only_at_its_first_move(tmp_path):
+def test_a_new_deal_is_resumed_before_its_first_move_and_the_old_game_can_be_picked(tmp_path):
     keep(tmp_path, BEGUN)
     keep(tmp_path, replace(OTHER, log=()))
-    assert offered(tmp_path) == BEGUN
+    assert offered(tmp_path) == replace(OTHER, log=())
     keep(tmp_path, OTHER)
-    assert offered(tmp_path) == OTHER
+    with SavedGames(tmp_path) as store:
+        assert [store.resume(name) for name in ("", "first", "unknown")] == [OTHER, BEGUN, None]
+
+
+def test_past_the_limit_the_oldest_game_goes_and_one_under_way_goes_last(tmp_path):
+    def kept_after(game, name):
+        keep(tmp_path, replace(game, id=name))
+        return {game.saved.id for game in SavedGames(tmp_path).games()}
+
+    under_way = [str(n) for n in range(MOST_GAMES - 2)]
+    keep(tmp_path, *(replace(BEGUN, id=name) for name in under_way), replace(FINISHED, id="over"))
+    assert kept_after(DEALT, "dealt") == {*under_way, "over", "dealt"}
+    assert kept_after(BEGUN, "a") == {*under_way, "dealt", "a"}
+    assert kept_after(BEGUN, "b") == {*under_way, "a", "b"}
+    assert kept_after(DEALT, "c") == {*under_way[1:], "a", "b", "c"}
+    assert len(list(tmp_path.iterdir())) <= 2 * MOST_GAMES
+
+
+def test_an_earlier_game_is_resumed_with_the_words_used_since(tmp_path):
+    keep(tmp_path, BEGUN, replace(SHOWN, id="last", used=("comet",)))
+    assert offered(tmp_path).used == ("oasis", "comet")
+    assert SavedGames(tmp_path).used() == ["comet"]
+
+
+def test_real_cards_being_entered_are_resumed_if_they_are_the_newest(tmp_path):
+    with SavedGames(tmp_path) as store:
+        store.save(SHOWN)
+        assert not store.interrupted()
+        store.save_layout(LAYOUT)
+        assert store.interrupted()
+    assert offered(tmp_path) == LAYOUT
+    keep(tmp_path, OTHER)
+    assert (offered(tmp_path), SavedGames(tmp_path).layout()) == (OTHER, LAYOUT)
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"cards": [1], "rules": {}}', '{"cards": ["a"], "rules": {"mode": 1}}'])
+def test_damaged_real_cards_are_set_aside(tmp_path, content):
+    (tmp_path / "cards.json").write_text(content)
+    assert offered(tmp_path) is None
+    assert [path.read_text() for path in tmp_path.glob("damaged-*")] == [content]
+
+
+def test_a_game_that_one_copy_resumed_cannot_be_picked_or_written_by_another(tmp_path):
+    keep(tmp_path, BEGUN)
+    with SavedGames(tmp_path) as first, SavedGames(tmp_path) as second:
+        assert len(second.games()) == 1
+        assert first.resume() == BEGUN
+        assert second.resume("first") is None
+        with pytest.raises(OSError):
+            second.save(FINISHED)
+    assert offered(tmp_path) == BEGUN
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
@@ -74,31 +129,30 @@ def test_only_the_user_can_read_it(tmp_path):
 
 
 def test_a_second_copy_neither_sees_nor_spoils_the_first_ones_game(tmp_path):
-    with Journal(tmp_path) as first:
+    with SavedGames(tmp_path) as first:
         first.save(BEGUN)
-        with Journal(tmp_path) as second:
-            assert second.unfinished() is None
+        with SavedGames(tmp_path) as second:
+            assert second.resume() is None
             second.save(OTHER)
-        assert first.unfinished() == BEGUN
+            assert first.resume() == BEGUN
         assert offered(tmp_path) == OTHER
 
 
 def test_the_game_of_a_copy_that_has_since_stopped_is_offered(tmp_path):
-    with Journal(tmp_path) as first:
+    with SavedGames(tmp_path) as first:
         first.save(BEGUN)
-        second = Journal(tmp_path).__enter__()
+        second = SavedGames(tmp_path).__enter__()
     with second:
-        assert second.unfinished() == BEGUN
+        assert second.resume() == BEGUN
 
 
 def test_resuming_the_later_of_two_games_keeps_the_earlier(tmp_path):
-    with Journal(tmp_path) as first, Journal(tmp_path) as second:
+    with SavedGames(tmp_path) as first, SavedGames(tmp_path) as second:
         first.save(OTHER)
         second.save(BEGUN)
-    os.utime(tmp_path / "game-1.played.json", (1, 1))
-    with Journal(tmp_path) as journal:
-        assert journal.unfinished() == BEGUN
-        journal.save(FINISHED)
+    with SavedGames(tmp_path) as store:
+        assert store.resume() == BEGUN
+        store.save(SHOWN)
     assert offered(tmp_path) == OTHER
 
 
@@ -106,28 +160,30 @@ def test_a_full_disk_leaves_the_last_good_file_and_saving_recovers(tmp_path, mon
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    with Journal(tmp_path) as journal:
-        journal.save(BEGUN)
+    with SavedGames(tmp_path) as store:
+        store.save(BEGUN)
         with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
             patch.setattr(os, "fsync", full)
-            journal.save(OTHER)
+            store.save(FINISHED)
         assert not list(tmp_path.glob("*.part"))
-        assert journal.unfinished() == BEGUN
-        journal.save(OTHER)
+        assert decode((tmp_path / "game-first.json").read_bytes()) == BEGUN
+        assert store.resume() == FINISHED
+        store.save(OTHER)
+        assert decode((tmp_path / "game-first.json").read_bytes()) == FINISHED
     assert offered(tmp_path) == OTHER
 
 
 def test_an_unwritable_home_fails_only_the_saves_until_it_is_mended(tmp_path):
     (tmp_path / "home").write_text("a file in the way")
-    with Journal(tmp_path / "home" / "games") as journal:
-        assert journal.unfinished() is None
+    with SavedGames(tmp_path / "home" / "games") as store:
+        assert store.resume() is None
         with pytest.raises(OSError):
-            journal.save(BEGUN)
+            store.save(BEGUN)
         (tmp_path / "home").unlink()
-        journal.save(BEGUN)
     assert offered(tmp_path / "home" / "games") == BEGUN
 
 
+NEWER = json.dumps({"format": FORMAT + 1}).encode()
 CLUE = {"kind": "clue", "word": "ocean", "number": 2}
 DAMAGE = {
     "empty": b"",
@@ -147,11 +203,11 @@ DAMAGE = {
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_a_damaged_file_is_set_aside_and_never_overwritten(tmp_path, damage):
     for _ in range(2):
-        (tmp_path / "game-1.played.json").write_bytes(DAMAGE[damage])
-        with Journal(tmp_path) as journal:
-            assert journal.unfinished() is None
-            journal.save(BEGUN)
-        [notice] = journal.notices
+        (tmp_path / "game-first.json").write_bytes(DAMAGE[damage])
+        with SavedGames(tmp_path) as store:
+            assert store.resume() is None
+            store.save(BEGUN)
+        [notice] = store.notices
         assert "set aside" in notice
         assert KEY[:12] not in notice
     assert [path.read_bytes() for path in tmp_path.glob("damaged-*")] == [DAMAGE[damage]] * 2
@@ -171,22 +227,35 @@ def test_a_setting_from_a_later_release_does_not_stop_a_game_from_resuming():
 
 def test_a_newer_format_is_left_untouched(tmp_path):
     path = tmp_path / "game-1.played.json"
-    path.write_bytes(b'{"format": 2}')
-    with Journal(tmp_path) as journal:
-        assert journal.unfinished() is None
-        journal.save(BEGUN)
-    assert ["newer" in notice for notice in journal.notices] == [True]
-    assert path.read_bytes() == b'{"format": 2}'
+    path.write_bytes(NEWER)
+    with SavedGames(tmp_path) as store:
+        assert store.resume() is None
+        store.save(BEGUN)
+    assert ["newer" in notice for notice in store.notices] == [True]
+    assert path.read_bytes() == NEWER
     assert offered(tmp_path) == BEGUN
 
 
-def test_a_game_of_format_1_still_resumes(tmp_path):
-    (tmp_path / "game-1.played.json").write_bytes(FIXTURE.read_bytes())
+@pytest.mark.parametrize(("number", "name"), [(1, "game-1.played.json"), (2, "game-0123456789abcdef.json")])
+def test_a_game_of_each_format_still_resumes(tmp_path, number, name):
+    (tmp_path / name).write_bytes(FIXTURE.with_stem(f"format-{number}").read_bytes())
     saved = offered(tmp_path)
     table = saved.table()
     assert (table.team, table.clue, table.guesses_left) == (Team.RED, Clue("forêt", 3), 3)
     assert [table.agents_left(team) for team in Team] == [7, 7]
     assert (saved.rules["language"], saved.tally[Team.RED], saved.used) == ("en", 2, ("oasis",))
+    assert saved.unsettled == (Unsettled(None, 42, False) if number > 1 else None)
+
+
+def test_both_files_of_the_first_release_are_listed_and_playing_on_makes_no_copy(tmp_path):
+    (tmp_path / "game-1.played.json").write_bytes(FIXTURE.read_bytes())
+    os.utime(tmp_path / "game-1.played.json", (1, 1))
+    (tmp_path / "game-1.dealt.json").write_text(json.dumps(json.loads(FIXTURE.read_bytes()) | {"log": []}))
+    with SavedGames(tmp_path) as store:
+        dealt, played = (game.saved for game in store.games())
+        assert store.resume() == dealt
+        store.save(moved := replace(dealt, log=BEGUN.log))
+    assert [game.saved for game in SavedGames(tmp_path).games()] == [moved, played]
 
 
 def test_the_key_is_not_in_a_saved_games_repr():
@@ -196,12 +265,12 @@ def test_the_key_is_not_in_a_saved_games_repr():
 WRITER = """
 import itertools, pathlib, sys
 from dataclasses import replace
-from voice_game.journal import Journal
+from voice_game.saved_games import SavedGames
 from voice_game.saved import decode
 game = decode(pathlib.Path(sys.argv[2]).read_bytes())
-with Journal(pathlib.Path(sys.argv[1])) as journal:
+with SavedGames(pathlib.Path(sys.argv[1])) as store:
     for serial in itertools.count():
-        journal.save(replace(game, used=(str(serial),) * 20_000))
+        store.save(replace(game, used=(str(serial),) * 20_000))
         print(serial, flush=True)
 """
 
@@ -215,9 +284,9 @@ def test_a_kill_during_writes_loses_no_announced_move(tmp_path, delay):
         writer.kill()
         announced += writer.stdout.read().split()
     assert held is None
-    with Journal(tmp_path) as journal:
-        assert int(journal.unfinished().used[0]) >= int(announced[-1])
-    assert journal.notices == []
+    with SavedGames(tmp_path) as store:
+        assert int(store.resume().used[0]) >= int(announced[-1])
+    assert store.notices == []
     assert not list(tmp_path.glob("*.part"))
 
 
@@ -260,6 +329,6 @@ def test_any_changed_bytes_are_offered_or_kept(start, noise, lost):
     content = FIXTURE.read_bytes()[:start] + noise + FIXTURE.read_bytes()[start + lost :]
     with tempfile.TemporaryDirectory() as name:
         Path(name, "game-1.played.json").write_bytes(content)
-        with Journal(Path(name)) as journal:
-            assert bool(journal.unfinished()) != bool(journal.notices)
+        with SavedGames(Path(name)) as store:
+            assert bool(store.resume()) != bool(store.notices)
         assert [path.read_bytes() for path in Path(name).glob("*.json")] == [content]
