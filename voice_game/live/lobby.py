@@ -20,6 +20,7 @@ from voice_game.saved import Layout, Saved
 from voice_game.saved_games import SavedGames
 from voice_game.settings import Settings
 from voice_game.status import Preview, Resumable, Setup
+from voice_game.words import lists
 
 SCREEN = "the set-up screen"
 
@@ -150,7 +151,7 @@ class Lobby:
         self.follow()
         chosen, table = referee.evening.settings, referee.evening.table
         if chosen.cards == "real" and table and not table.log:
-            self._own.give("\n".join(table.words), chosen)
+            self._own.give(lists.written(list(table.words), referee.evening.language.pack), chosen)
         self._entered, self._notes = (), {}
         self._seat({})
         self.invite()

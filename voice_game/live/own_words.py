@@ -32,8 +32,9 @@ class OwnWords:
 
     def mend(self, card: str, text: str, chosen: Settings) -> None:
         """Put the cards of `text`, if any, in the place of one that was read."""
-        words = self.read(chosen).words
-        self.give("\n".join(new for old in words for new in (lists.cells(text) if old == card else [old])), chosen)
+        language, typed = pack.find(chosen.language), lists.cells(text)
+        words = [new for old in self.read(chosen).words for new in (typed if old == card else [old])]
+        self.give(lists.written(words, language), chosen)
 
     def read(self, chosen: Settings, at_least: int = 0) -> lists.WordList:
         language, given = pack.find(chosen.language), self.given[chosen.cards]
