@@ -20,7 +20,7 @@ RAREST_SEEN = 1e-7
 MAX_COMPOUNDS, MAX_NAMES = 5500, 2500
 MAX_PHRASE_WORDS = 4
 # Uses past this many tell no more about how well a phrase is known.
-AMPLE = 30
+MAX_USES = 30
 
 
 def main() -> None:
@@ -56,7 +56,7 @@ def write(source: Source, pack: Pack) -> None:
 def _ranked(source: Source, linker: Linker, famous: list[str]) -> list[str]:
     """No list gives a phrase's frequency. It shows in its use in definitions, and in being written as one word."""
     scores = {}
-    for phrase, count in (source.phrases | dict.fromkeys(famous, AMPLE)).items():
+    for phrase, count in (source.phrases | dict.fromkeys(famous, MAX_USES)).items():
         words = re.split("[ '-]", phrase.lower())
         rarest = min(linker.frequencies.get(word, 0) for word in words)
         spelled_out = all(map(str.isalpha, words)) and max(map(len, words)) > 1
@@ -65,10 +65,10 @@ def _ranked(source: Source, linker: Linker, famous: list[str]) -> list[str]:
             # After a short prefix, a hyphen is only an odd way to write one word.
             if len(words[0]) == 2 and "-" in phrase and source.kinds.get(joined) is Kind.WORD and not count:
                 continue
-            closed = min(linker.frequencies.get(joined, 0) / 1e-8, AMPLE)
+            closed = min(linker.frequencies.get(joined, 0) / 1e-8, MAX_USES)
             known = 3 * (phrase in famous) + 1.5 * (phrase in source.things)
             scores[phrase] = (
-                known + 2 * math.log1p(min(count, AMPLE)) + 2 * math.log1p(closed) + math.log(min(rarest, 3e-5))
+                known + 2 * math.log1p(min(count, MAX_USES)) + 2 * math.log1p(closed) + math.log(min(rarest, 3e-5))
             )
     return sorted(scores, key=lambda phrase: (-scores[phrase], phrase))
 

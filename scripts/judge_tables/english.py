@@ -203,7 +203,7 @@ def _add_senses(source: Source, synsets: dict[str, Synset], main: set[tuple[str,
         near = lemmas(" ".join(synset.words + classes + opposites))
         for word in words:
             source.senses[word].append(Sense(defined_by, (word, key) in main, near))
-        source.twins.update(map(frozenset, combinations(words, 2)))
+        source.synonyms.update(map(frozenset, combinations(words, 2)))
 
 
 def _pointer_points(synsets: dict[str, Synset], main: set[tuple[str, str]]) -> dict[tuple[str, str], int]:

@@ -17,7 +17,7 @@ ALIKE = (0.1, 0.25)
 CLOSE = (0.56, 0.68)
 APART = 0.46
 # A compound is further from its parts than a derivative from its base.
-AKIN = 0.4
+PART_CLOSE = 0.4
 # Words in more than about one definition in seven say nothing by being in one.
 MIN_RARITY = 2
 

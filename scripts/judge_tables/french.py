@@ -119,10 +119,10 @@ def _add_senses(source: Source, glosses: dict[str, str]) -> None:
             lemmas = frozenset(words).union(*(source.lemmas.get(form, ()) for form in words))
             source.senses[word].append(Sense(lemmas, main=own and (number == 0 or text.startswith(PERTAINS))))
             if variant := VARIANT.match(text):
-                source.twins.add(frozenset((word, variant[1].lower())))
+                source.synonyms.add(frozenset((word, variant[1].lower())))
     # Two spellings of a word often carry the very same definition.
     by_gloss = defaultdict(list)
     for head, gloss in glosses.items():
         if source.kinds.get(head) is Kind.WORD:
             by_gloss[gloss[:40]].append(head)
-    source.twins.update(frozenset(words) for words in by_gloss.values() if len(words) == 2)
+    source.synonyms.update(frozenset(words) for words in by_gloss.values() if len(words) == 2)

@@ -9,10 +9,10 @@ from os.path import commonprefix
 from rapidfuzz.distance import Levenshtein
 from wordfreq import get_frequency_dict
 
-from scripts.judge_tables.evidence import AKIN, DEFINES, Evidence
+from scripts.judge_tables.evidence import DEFINES, PART_CLOSE, Evidence
 from scripts.judge_tables.source import LONG, Source, plain
 from scripts.judge_tables.splitter import Splitter
-from voice_game.judge.dictionary import Kind, Link, Tie
+from voice_game.judge.dictionary import Kind, Link, Relation
 from voice_game.judge.morphology import MIN_STEM, Morphology, unprefixed
 from voice_game.language.pack import Pack
 
@@ -20,7 +20,7 @@ from voice_game.language.pack import Pack
 SURE, UNSURE = 4, 2
 # Points for any affix, for a plain one, and for a plain one too long to be there by chance.
 AFFIX, PLAIN_AFFIX, LONG_AFFIX = 1, 2, 3
-LEAD = 3
+MARGIN = 3
 # No word is made from one that is this many times rarer, unless its definition says so.
 MAX_RARER = 30
 # The cosine between the definitions of two spellings of one word.
@@ -40,24 +40,24 @@ class Linker:
         self._makes = dict(_pairs(options["makes"]))
         self._suffixes = self._rules.plain_suffixes | self._rules.other_suffixes
         self._prefixes = self._rules.plain_prefixes | self._rules.other_prefixes
-        self._partners = _partners(source.listed)
-        self._twins = _partners(source.twins)
+        self._listed_with = _by_word(source.listed)
+        self._synonyms = _by_word(source.synonyms)
         self._spelled: dict[str, list[str]] = defaultdict(list)
         for word, kind in source.kinds.items():
             if kind in (Kind.WORD, Kind.NAME):
                 self._spelled[plain(word)].append(word)
 
     def links(self, word: str) -> list[Link]:
-        found = [Link(Tie.SPELLING, other) for other in self._spellings(word)]
+        found = [Link(Relation.SPELLING, other) for other in self._spellings(word)]
         if word in self._irregular:
-            found.append(Link.read(Tie.DERIVATION + self._irregular[word]))
+            found.append(Link.read(Relation.DERIVATION + self._irregular[word]))
         for lemma, sure in self._source.lemmas.get(word, {}).items():
-            found.append(Link(Tie.INFLECTION, lemma, self._inflects(word, lemma, usually=sure)))
+            found.append(Link(Relation.INFLECTION, lemma, self._inflects(word, lemma, usually=sure)))
         only_a_form = word not in self._source.senses and any(link.sure for link in found)
         if not only_a_form and self._source.kinds[word] is not Kind.ACRONYM:
             found += self._derivations(word)
             # A word that is plainly a form of another has that one's parts, and no more.
-            if not any(link.sure and link.tie is Tie.INFLECTION for link in found):
+            if not any(link.sure and link.relation is Relation.INFLECTION for link in found):
                 found = [*self._splitter.parts(word, [link.base for link in found if link.sure]), *found]
         best: dict[str, Link] = {}
         for link in sorted(found, key=lambda link: not link.sure):
@@ -80,20 +80,20 @@ class Linker:
             if old in spelling
             for found in re.finditer(old, spelling)
         )
-        twins = self._twins.get(word, set())
-        for other in swapped | twins:
+        synonyms = self._synonyms.get(word, set())
+        for other in swapped | synonyms:
             if other not in source.kinds or (self._frequency(other), other) < (self._frequency(word), word):
                 continue
             sounds = {*source.sounds.get(word, ())}, {*source.sounds.get(other, ())}
             long = len(word) > LONG + 1 and word[0] == other[0]
-            respelled = other in twins and len(word) == len(other)
+            respelled = other in synonyms and len(word) == len(other)
             said_alike = bool(sounds[0] & sounds[1]) or (other in swapped and (long or respelled or not all(sounds)))
             shortest = min(len(word), len(other))
             usual = other in swapped and (shortest >= LONG or word[0] == other[0])
             written_alike = usual or (shortest >= LONG and Levenshtein.distance(word, other) <= shortest // 2)
             undefined = word not in source.senses and word not in source.lemmas and source.kinds[word] is not Kind.NAME
             unexplained = undefined and (long or bool(sounds[0] & sounds[1])) and source.kinds[other] is Kind.WORD
-            one_meaning = other in twins or unexplained or self._evidence.likeness(word, other) > SAME_MEANING
+            one_meaning = other in synonyms or unexplained or self._evidence.likeness(word, other) > SAME_MEANING
             if said_alike and written_alike and one_meaning and other not in source.lemmas.get(word, ()):
                 yield other
 
@@ -110,10 +110,10 @@ class Linker:
         scores = {base: self._score(word, base, candidates[base]) for base in candidates if self._may_be(word, base)}
         for base, points in scores.items():
             # Of two bases that are spelled alike, the one with far less to say for it is the wrong one.
-            beaten = any(other[:LONG] == base[:LONG] and more >= points + LEAD for other, more in scores.items())
+            outscored = any(other[:LONG] == base[:LONG] and more >= points + MARGIN for other, more in scores.items())
             if points >= UNSURE:
-                sure = points >= SURE and (not beaten or self._evidence.mention(word, base) == DEFINES)
-                yield Link(Tie.DERIVATION, base, sure)
+                sure = points >= SURE and (not outscored or self._evidence.mention(word, base) == DEFINES)
+                yield Link(Relation.DERIVATION, base, sure)
 
     def _may_be(self, word: str, base: str) -> bool:
         source = self._source
@@ -122,8 +122,8 @@ class Linker:
         if kind not in (Kind.WORD, Kind.NAME) or only_a_form or base in source.grammatical:
             return False
         obscure = self._frequency(base) * MAX_RARER < self._frequency(word)
-        stranger = kind is Kind.NAME and source.kinds[word] is not Kind.NAME
-        return not (obscure or stranger) or self._evidence.mention(word, base) > 0
+        word_from_name = kind is Kind.NAME and source.kinds[word] is not Kind.NAME
+        return not (obscure or word_from_name) or self._evidence.mention(word, base) > 0
 
     def _score(self, word: str, base: str, spelling: int) -> int:
         source, evidence = self._source, self._evidence
@@ -132,29 +132,29 @@ class Linker:
         closeness = evidence.closeness(word, base)
         if word not in source.senses and source.kinds[word] is not Kind.NAME:
             points += (source.kinds[word] is Kind.WORD) + (listed or (spelling >= PLAIN_AFFIX and len(base) >= LONG))
-        if spelling == LONG_AFFIX and listed and (closeness is None or closeness >= AKIN):
+        if spelling == LONG_AFFIX and listed and (closeness is None or closeness >= PART_CLOSE):
             return points
         if evidence.drifted(word, base):
             return min(points - 2, SURE - 1)
         # A definition alone cannot tell a root from a short word that happens to begin the same.
         by_chance = not spelling and not listed and len(base) <= LONG
-        namesake = source.kinds[word] is Kind.NAME and source.kinds[base] is Kind.WORD and not listed
+        name_from_word = source.kinds[word] is Kind.NAME and source.kinds[base] is Kind.WORD and not listed
         # With no vectors to ask, a plain affix is trusted.
         trusted = spelling >= PLAIN_AFFIX and closeness is None
-        doubted = by_chance or namesake or (not trusted and evidence.historical(word, base))
+        doubted = by_chance or name_from_word or (not trusted and evidence.historical(word, base))
         return min(points, SURE - 1) if doubted else points
 
     def _candidates(self, word: str) -> dict[str, int]:
         """The words that its spelling could come from, with the points that the spelling earns."""
         rules, evidence, spelling = self._rules, self._evidence, plain(word)
-        partners = self._partners.get(word, set())
-        named = evidence.defining(word) | partners
+        listed = self._listed_with.get(word, set())
+        named = evidence.defining(word) | listed
         found = {other: 0 for other in named if _same_start(spelling, plain(other))}
-        found |= {other: 0 for other in partners if plain(other) in spelling}
+        found |= {other: 0 for other in listed if plain(other) in spelling}
         stems = [spelling[:cut] for cut in range(MIN_STEM, len(spelling)) if spelling[cut:] in self._suffixes]
         for other in named:
-            loosely = other in partners
-            if evidence.mention(word, other) == DEFINES and any(_reshaped(s, plain(other), loosely) for s in stems):
+            loosely = other in listed
+            if evidence.mention(word, other) == DEFINES and any(_respelled(s, plain(other), loosely) for s in stems):
                 found[other] = AFFIX
         # A prefix and a suffix at once, as when a noun is made a verb.
         for rest in unprefixed(spelling, self._prefixes):
@@ -172,8 +172,8 @@ class Linker:
                     bases |= self._words(rules.unsuffixed(spelling, frozenset([suffix])))
             found |= dict.fromkeys(bases, points)
         # Where a vowel changes, neither word is plainly the base: each may lead to the other.
-        for other in partners - found.keys():
-            if _same_frame(spelling, plain(other)) and not plain(other).startswith(spelling[:-1]):
+        for other in listed - found.keys():
+            if _same_consonants(spelling, plain(other)) and not plain(other).startswith(spelling[:-1]):
                 found[other] = 0
         return {base: points for base, points in found.items() if base != word and len(base) >= MIN_STEM}
 
@@ -192,12 +192,12 @@ def _pairs(text: str) -> list[tuple[str, str]]:
     return [pair.partition(":")[::2] for pair in text.split()]
 
 
-def _partners(pairs: Iterable[Iterable[str]]) -> dict[str, set[str]]:
-    partners: dict[str, set[str]] = defaultdict(set)
+def _by_word(pairs: Iterable[Iterable[str]]) -> dict[str, set[str]]:
+    others: dict[str, set[str]] = defaultdict(set)
     for pair in pairs:
         for word in pair:
-            partners[word] |= set(pair) - {word}
-    return partners
+            others[word] |= set(pair) - {word}
+    return others
 
 
 def _same_start(word: str, other: str) -> bool:
@@ -205,18 +205,18 @@ def _same_start(word: str, other: str) -> bool:
     return shared >= max(LONG, min(len(word), len(other)) - 2) or shared >= max(LONG + 1, len(other) - 3)
 
 
-def _reshaped(stem: str, base: str, loosely: bool) -> bool:
+def _respelled(stem: str, base: str, loosely: bool) -> bool:
     """Whether a suffix could have been added to `base` with a change of vowel, or loosely of any letter."""
     base = base.removesuffix("e")
     near = stem[:1] == base[:1] and Levenshtein.distance(stem, base) <= 1 + (len(base) > LONG)
-    return near and (loosely or _frame(stem) == _frame(base))
+    return near and (loosely or _consonants(stem) == _consonants(base))
 
 
-def _frame(word: str) -> str:
+def _consonants(word: str) -> str:
     return word[:1] + re.sub("[aeiouy]", "", word[1:])
 
 
-def _same_frame(word: str, other: str) -> bool:
+def _same_consonants(word: str, other: str) -> bool:
     """Whether the consonants agree, as in a word whose vowel changed."""
-    short, long = sorted((_frame(word), _frame(other)), key=len)
+    short, long = sorted((_consonants(word), _consonants(other)), key=len)
     return len(short) >= 2 and len(long) <= len(short) + 2 and long.startswith(short)

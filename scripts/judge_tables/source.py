@@ -49,7 +49,7 @@ class Source:
     things: set[str] = field(default_factory=set)
     vectors: dict[str, NDArray[np.float32]] = field(default_factory=dict)
     # Words that share a meaning closely enough to be two spellings of one word.
-    twins: set[frozenset[str]] = field(default_factory=set)
+    synonyms: set[frozenset[str]] = field(default_factory=set)
     # Phonemes, with a digit for stress after each vowel where the language has it.
     sounds: dict[str, list[tuple[str, ...]]] = field(default_factory=lambda: defaultdict(list))
     # Compounds and names of several words, as written, with how often definitions and examples use each.

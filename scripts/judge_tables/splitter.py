@@ -1,8 +1,8 @@
 """Telling a compound from a word that merely spells two others."""
 
-from scripts.judge_tables.evidence import AKIN, ALIKE, CLOSE, DEFINES, Evidence
+from scripts.judge_tables.evidence import ALIKE, CLOSE, DEFINES, PART_CLOSE, Evidence
 from scripts.judge_tables.source import LONG, Source, plain
-from voice_game.judge.dictionary import Kind, Link, Tie
+from voice_game.judge.dictionary import Kind, Link, Relation
 from voice_game.judge.morphology import MIN_STEM, Morphology, halves
 
 # Points for a compound that is sure, and for one that is worth a doubt.
@@ -35,7 +35,7 @@ class Splitter:
             return best[1]
         # The first half of a thing's name may be a word no longer, and its second still say what it is.
         tails = [second for _, second in halves(word) if word in self._source.things and self._is_part(second)]
-        return [Link(Tie.PART, tail, sure=False) for tail in tails if self._meant(word, tail) >= MEANT]
+        return [Link(Relation.PART, tail, sure=False) for tail in tails if self._meant(word, tail) >= MEANT]
 
     def _weigh(self, word: str, first: str, second: str, bases: list[str]) -> tuple[int, list[Link]]:
         source = self._source
@@ -64,12 +64,12 @@ class Splitter:
         links = []
         unsaid = long and heard is None and (undefined or word in source.things)
         for part, own in meant.items():
-            # A part that adds nothing to the meaning needs the sound or the other part to vouch for it.
+            # A part that adds nothing to the meaning needs the sound or the other part to support it.
             backed = max(meant.values()) == DEFINES and (part in everyday or heard is None)
-            vouched = own >= MEANT or (not name and (heard or backed or unsaid or points > SURE + (heard is False)))
+            supported = own >= MEANT or (not name and (heard or backed or unsaid or points > SURE + (heard is False)))
             prefix = own < MEANT and part == first and plain(part) in self._prefixes
             if not prefix or (len(part) >= LONG and points >= SURE):
-                links.append(Link(Tie.PART, part, points >= SURE and bool(vouched) and not prefix))
+                links.append(Link(Relation.PART, part, points >= SURE and bool(supported) and not prefix))
         return points, links
 
     def _is_part(self, part: str) -> bool:
@@ -85,4 +85,4 @@ class Splitter:
         if mention := max(evidence.mention(word, lemma) for lemma in lemmas):
             return max(mention, MEANT)
         closeness = evidence.closeness(word, part) or 0
-        return int(evidence.likeness(word, part) >= ALIKE[0] or closeness >= AKIN) + (closeness >= CLOSE[1])
+        return int(evidence.likeness(word, part) >= ALIKE[0] or closeness >= PART_CLOSE) + (closeness >= CLOSE[1])

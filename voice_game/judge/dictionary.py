@@ -26,7 +26,7 @@ class Kind(StrEnum):
     SEEN = "s"
 
 
-class Tie(StrEnum):
+class Relation(StrEnum):
     SPELLING = "="
     INFLECTION = "<"
     DERIVATION = "^"
@@ -37,16 +37,16 @@ class Tie(StrEnum):
 class Link:
     """A step from a word to one that it is made from."""
 
-    tie: Tie
+    relation: Relation
     base: str
     sure: bool = True
 
     @classmethod
     def read(cls, written: str) -> "Link":
-        return cls(Tie(written[0]), written[1:].removesuffix(UNSURE), not written.endswith(UNSURE))
+        return cls(Relation(written[0]), written[1:].removesuffix(UNSURE), not written.endswith(UNSURE))
 
     def __str__(self) -> str:
-        return f"{self.tie}{self.base}{'' if self.sure else UNSURE}"
+        return f"{self.relation}{self.base}{'' if self.sure else UNSURE}"
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import threading
 from collections.abc import Sequence
 
 from voice_game.files import read_text
+from voice_game.judge.comparison import compare
 from voice_game.judge.dictionary import PHRASES, Kind
-from voice_game.judge.kinship import kinship
-from voice_game.judge.roots import Tracer
+from voice_game.judge.roots import RootFinder
 from voice_game.judge.ruling import Ruling, Verdict
 from voice_game.language.pack import MAX_BYTES, Pack
 from voice_game.settings import Settings
@@ -29,14 +29,14 @@ class Judge:
         self._pack = pack
         self._settings = settings
         self._loading = threading.Lock()
-        self._loaded: Tracer | None = None
+        self._loaded: RootFinder | None = None
 
     def warm(self) -> None:
         """Load the dictionary ahead of the first clue. Any thread may call this."""
-        self._tracer()
+        self._finder()
 
     def rule(self, clue: str, visible: Sequence[str]) -> Ruling:
-        """Return the worst ruling. At the same verdict, a tie to a card comes before a house rule."""
+        """Return the worst ruling. At the same verdict, a relation to a card comes before a house rule."""
         if len(clue) > MAX_LETTERS:
             return _SEVERAL_WORDS
         return min([*(self._against(clue, card) for card in visible), self._by_itself(clue)], key=_rank)
@@ -47,10 +47,10 @@ class Judge:
         phrases = read_text(path, MAX_BYTES).splitlines() if path.exists() else []
         return [phrase for phrase in phrases if phrase and self._allows(name=phrase[0].isupper())]
 
-    def _tracer(self) -> Tracer:
+    def _finder(self) -> RootFinder:
         with self._loading:
             if self._loaded is None:
-                self._loaded = Tracer(self._pack)
+                self._loaded = RootFinder(self._pack)
             return self._loaded
 
     def _allows(self, *, name: bool) -> bool:
@@ -60,7 +60,7 @@ class Judge:
         short, long = sorted((squash(clue), squash(card)), key=len)
         if not short:
             return _LEGAL
-        ruling = kinship(clue, card, self._tracer())
+        ruling = compare(clue, card, self._finder())
         # A letter is a clue of its own kind, and is inside some card on every board.
         letter = len(short) == 1 and short.isascii()
         if self._settings.substrings and ruling.verdict is not Verdict.ILLEGAL and short in long and not letter:
@@ -68,13 +68,13 @@ class Judge:
         return ruling
 
     def _by_itself(self, clue: str) -> Ruling:
-        tracer = self._tracer()
+        finder = self._finder()
         words = fold(clue).split()
         if not words:
             return _UNKNOWN
-        if len(squash(clue)) == 1 or squash(clue).isdigit() or tracer.morphology.numbers.issuperset(words):
+        if len(squash(clue)) == 1 or squash(clue).isdigit() or finder.morphology.numbers.issuperset(words):
             return _LEGAL
-        kinds = [entry.kind for entry in tracer.readings(clue)]
+        kinds = [entry.kind for entry in finder.readings(clue)]
         initials = all(len(word) == 1 and word.isascii() for word in words)
         if initials or kinds == [Kind.ACRONYM]:
             return _LEGAL if self._settings.acronyms else Ruling(Verdict.ILLEGAL, "acronym")
@@ -82,26 +82,26 @@ class Judge:
         if len(written) > 1:
             return self._several(written, kinds, spaced=len(clue.split()) > 1)
         # Past an elided article or a possessive, the longest piece is the word.
-        known = kinds or tracer.readings(max(words, key=len)) or self._plainly_built(clue)
-        return _LEGAL if known or not tracer.dictionary else _UNKNOWN
+        known = kinds or finder.readings(max(words, key=len)) or self._plainly_built(clue)
+        return _LEGAL if known or not finder.dictionary else _UNKNOWN
 
     def _plainly_built(self, clue: str) -> bool:
         """Tables leave out the rarer inflections."""
-        tracer = self._tracer()
-        bases = tracer.morphology.unsuffixed(squash(clue), tracer.morphology.inflections)
-        return any(entry.kind is Kind.WORD for base in bases for entry in tracer.readings(base))
+        finder = self._finder()
+        bases = finder.morphology.unsuffixed(squash(clue), finder.morphology.inflections)
+        return any(entry.kind is Kind.WORD for base in bases for entry in finder.readings(base))
 
     def _several(self, words: list[str], kinds: list[Kind], *, spaced: bool) -> Ruling:
-        tracer = self._tracer()
+        finder = self._finder()
         if not kinds:
-            bases = tracer.morphology.unsuffixed(fold(" ".join(words)), tracer.morphology.inflections)
-            kinds = [entry.kind for base in bases for entry in tracer.readings(base)]
+            bases = finder.morphology.unsuffixed(fold(" ".join(words)), finder.morphology.inflections)
+            kinds = [entry.kind for base in bases for entry in finder.readings(base)]
         if kinds:
             return _LEGAL if any(self._allows(name=kind is Kind.NAME) for kind in kinds) else _SEVERAL_WORDS
         # No list has every name or compound: what is written like one stands, with a doubt.
         capitalised = words[0].istitle() and words[-1].istitle()
-        name = capitalised or any(all(e.kind is not Kind.WORD for e in tracer.readings(word)) for word in words)
-        compound = not spaced or not tracer.dictionary
+        name = capitalised or any(all(e.kind is not Kind.WORD for e in finder.readings(word)) for word in words)
+        compound = not spaced or not finder.dictionary
         return (
             _UNKNOWN if (name and self._settings.names) or (compound and self._settings.compounds) else _SEVERAL_WORDS
         )

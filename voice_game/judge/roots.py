@@ -1,4 +1,4 @@
-"""Tracing a clue or a card back to every word that it is made from."""
+"""Finding every word that a clue or a card is made from."""
 
 import unicodedata
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from voice_game.judge import dictionary
-from voice_game.judge.dictionary import Entry, Kind, Link, Tie
+from voice_game.judge.dictionary import Entry, Kind, Link, Relation
 from voice_game.judge.morphology import Morphology, halves, unprefixed
 from voice_game.language.pack import Pack
 from voice_game.text import fold, squash
@@ -18,8 +18,8 @@ SURE_LENGTH = 4
 
 
 @dataclass(frozen=True, order=True)
-class Route:
-    """How a word leads to one of its roots. The least route is the plainest."""
+class Chain:
+    """The links from a word to one of its roots. The least chain is the plainest."""
 
     unsure: bool = False
     # The part of a compound that it goes through, if any.
@@ -27,16 +27,16 @@ class Route:
     derivations: int = 0
     inflected: bool = False
 
-    def along(self, link: Link) -> "Route":
-        return Route(
+    def along(self, link: Link) -> "Chain":
+        return Chain(
             self.unsure or not link.sure,
-            self.part or (link.base if link.tie is Tie.PART else ""),
-            self.derivations + (link.tie is Tie.DERIVATION),
-            self.inflected or link.tie is Tie.INFLECTION,
+            self.part or (link.base if link.relation is Relation.PART else ""),
+            self.derivations + (link.relation is Relation.DERIVATION),
+            self.inflected or link.relation is Relation.INFLECTION,
         )
 
 
-class Tracer:
+class RootFinder:
     def __init__(self, pack: Pack) -> None:
         self.morphology = Morphology.of(pack)
         self.dictionary = dictionary.load(pack.folder)
@@ -52,28 +52,28 @@ class Tracer:
             return entries
         return list(dict.fromkeys(exact + entries[:1])) if written == fold(text) else exact
 
-    def _roots(self, text: str) -> dict[str, Route]:
+    def _roots(self, text: str) -> dict[str, Chain]:
         words = fold(text).split()
-        waiting = [(entry, Route()) for entry in self._read(squash(text) if len(words) > 1 else text)]
+        waiting = [(entry, Chain()) for entry in self._read(squash(text) if len(words) > 1 else text)]
         if len(words) > 1:
             waiting += [
-                (entry, Route(part=entry.word))
+                (entry, Chain(part=entry.word))
                 for word in _as_written(text)
                 if len(fold(word)) > 1 or not word.isascii()
                 for entry in self._read(word)
             ]
-        routes: dict[str, Route] = {}
+        chains: dict[str, Chain] = {}
         while waiting:
-            entry, route = waiting.pop()
-            if route.derivations > MAX_DERIVATIONS or (entry.word in routes and routes[entry.word] <= route):
+            entry, chain = waiting.pop()
+            if chain.derivations > MAX_DERIVATIONS or (entry.word in chains and chains[entry.word] <= chain):
                 continue
-            if route.part and fold(entry.word) in self.morphology.small_words:
+            if chain.part and fold(entry.word) in self.morphology.small_words:
                 continue
-            routes[entry.word] = route
+            chains[entry.word] = chain
             for link in entry.links:
-                if link.sure or not route.unsure:
-                    waiting.append((self._entry(link.base), route.along(link)))
-        return routes
+                if link.sure or not chain.unsure:
+                    waiting.append((self._entry(link.base), chain.along(link)))
+        return chains
 
     def _entry(self, word: str) -> Entry:
         return next((entry for entry in self.dictionary.entries(word) if entry.word == word), Entry(word, Kind.SEEN))
@@ -87,7 +87,7 @@ class Tracer:
         """No dictionary lists the forms of a brand, or of a word that the players made up."""
         word = squash(entry.word)
         stems = [word.removesuffix(ending) for ending in sorted(self.morphology.inflections) if word.endswith(ending)]
-        lemmas = [Link(Tie.INFLECTION, stem) for stem in stems if len(stem) >= SURE_LENGTH]
+        lemmas = [Link(Relation.INFLECTION, stem) for stem in stems if len(stem) >= SURE_LENGTH]
         return replace(entry, links=(*entry.links, *lemmas))
 
     def _guessed(self, word: str) -> Iterator[Link]:
@@ -96,13 +96,13 @@ class Tracer:
         stems = [word, *rules.unsuffixed(word, rules.inflections | rules.plain_suffixes)]
         for stem in stems:
             for base in (stem, *unprefixed(stem, rules.plain_prefixes)):
-                yield from (Link(Tie.DERIVATION, known, len(base) >= SURE_LENGTH) for known in self._known(base))
+                yield from (Link(Relation.DERIVATION, known, len(base) >= SURE_LENGTH) for known in self._known(base))
         for base in rules.unsuffixed(word, rules.other_suffixes):
-            yield from (Link(Tie.DERIVATION, known, sure=False) for known in self._known(base))
+            yield from (Link(Relation.DERIVATION, known, sure=False) for known in self._known(base))
         for first, second in halves(word):
             if (heads := self._known(first)) and (tails := self._known(second)):
                 sure = min(len(first), len(second)) >= SURE_LENGTH
-                yield from (Link(Tie.PART, part, sure) for part in heads + tails)
+                yield from (Link(Relation.PART, part, sure) for part in heads + tails)
 
     def _known(self, word: str) -> list[str]:
         return [entry.word for entry in self.readings(word) if entry.kind in (Kind.WORD, Kind.NAME)]
