@@ -84,6 +84,80 @@ def test_a_tie_of_spelling_or_history_alone_is_only_doubtful(language, clue, car
     assert judge(language).rule(clue, [card]) == Ruling(Verdict.DOUBTFUL, "resembles", card)
 
 
+@pytest.mark.parametrize(
+    ("clue", "card"), [("bear", "BIRTH"), ("newborn", "BIRTH"), ("bore", "BIRTH"), ("bear", "BIRTHDAY")]
+)
+def test_a_chain_through_a_changed_stem_and_a_further_step_is_only_doubtful(clue, card):
+    assert judge().rule(clue, [card]).verdict is Verdict.DOUBTFUL
+    assert judge().rule(card, [clue]).verdict is Verdict.DOUBTFUL
+
+
+@pytest.mark.parametrize(("card", "verb", "derived"), [("ROSE", "rise", "sunrise"), ("FELT", "feels", "feeler")])
+def test_a_noun_spelled_like_a_past_tense_blocks_the_verb_but_not_what_is_made_from_it(card, verb, derived):
+    assert judge().rule(verb, [card]) == Ruling(Verdict.ILLEGAL, "form", card)
+    assert judge().rule(derived, [card]).verdict is Verdict.DOUBTFUL
+
+
+@pytest.mark.parametrize(("clue", "card"), [("born", "BIRTH"), ("songs", "SING"), ("sung", "SANG"), ("sold", "SALE")])
+def test_one_change_of_stem_is_still_a_form(clue, card):
+    assert judge().rule(clue, [card]) == Ruling(Verdict.ILLEGAL, "form", card)
+
+
+@pytest.mark.parametrize(
+    ("clue", "card"), [("standout", "OUTFIT"), ("hangover", "OVERCOAT"), ("meltdown", "TOUCHDOWN")]
+)
+def test_a_shared_particle_is_legal(clue, card):
+    assert judge().rule(clue, [card]) == LEGAL
+
+
+@pytest.mark.parametrize(
+    ("language", "clue", "card"),
+    [("en", "underline", "UNDERGROUND"), ("fr", "sous-sol", "SOUS-MARIN"), ("fr", "après-ski", "APRÈS-MIDI")],
+)
+def test_a_particle_that_begins_both_words_is_only_doubtful(language, clue, card):
+    assert judge(language, compounds=True).rule(clue, [card]) == Ruling(Verdict.DOUBTFUL, "resembles", card)
+
+
+@pytest.mark.parametrize(
+    ("clue", "card", "reason"),
+    [("out", "OUTFIT", "part"), ("outfit", "OUT", "contains"), ("raincoat", "OVERCOAT", "shares")],
+)
+def test_a_particle_by_itself_and_the_word_beside_it_still_count(clue, card, reason):
+    assert judge().rule(clue, [card]).reason == reason
+
+
+@pytest.mark.parametrize(
+    ("language", "clue", "card"),
+    [
+        ("en", "irish", "IRELAND"),
+        ("en", "Switzerland", "SWISS"),
+        ("en", "danish", "DENMARK"),
+        ("fr", "anglaises", "ANGLETERRE"),
+        ("fr", "monégasque", "MONACO"),
+        ("fr", "poète", "POÉSIE"),
+        ("fr", "vente", "VENDRE"),
+        ("fr", "forestier", "FORÊT"),
+        ("fr", "colorier", "COULEUR"),
+    ],
+)
+def test_the_people_of_a_place_and_a_word_with_a_changed_stem_are_forms(language, clue, card):
+    assert judge(language).rule(clue, [card]) == Ruling(Verdict.ILLEGAL, "form", card)
+
+
+@pytest.mark.parametrize(
+    ("language", "clue", "card"),
+    [("en", "dutch", "HOLLAND"), ("en", "stellar", "STAR"), ("en", "spider", "SPIN"), ("fr", "nippon", "JAPON")],
+)
+def test_a_word_that_is_only_defined_by_the_card_is_legal(language, clue, card):
+    assert judge(language).rule(clue, [card]) == LEGAL
+
+
+@pytest.mark.parametrize("clue", ["", " \t", "🐋", "❤️", "?!", "-", "_", "\u200b", "\u0301"])
+@pytest.mark.parametrize("visible", [[], ["PIANO", "🐋"]])
+def test_a_clue_without_a_letter_or_digit_is_refused(clue, visible):
+    assert judge(compounds=True, names=True).rule(clue, visible) == SEVERAL_WORDS
+
+
 def test_a_card_that_is_not_visible_blocks_nothing():
     assert judge().rule("waves", []) == LEGAL
 

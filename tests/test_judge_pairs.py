@@ -10,12 +10,13 @@ from voice_game import settings
 from voice_game.judge import Judge
 from voice_game.language.pack import find
 
-PAIRS = [pair for path in sorted(Path(__file__).with_name("clue_pairs").glob("*.tsv")) for pair in read_pairs(path)]
+FOLDER = Path(__file__).with_name("clue_pairs")
 
 
-def shares(language, label):
+def shares(language, label, folder=FOLDER):
     judge = Judge(find(language), settings.defaults())
-    pairs = [pair for pair in PAIRS if (pair["lang"], pair["verdict"]) == (language, label)]
+    labelled = [pair for path in folder.glob("*.tsv") for pair in read_pairs(path)]
+    pairs = [pair for pair in labelled if (pair["lang"], pair["verdict"]) == (language, label)]
     called = Counter(judge.rule(pair["clue"], [pair["card"]]).verdict for pair in pairs)
     return Counter({verdict: count / len(pairs) for verdict, count in called.items()})
 
@@ -32,3 +33,9 @@ def test_legal_clues_are_cleared(language):
     called = shares(language, "legal")
     assert called["legal"] >= 0.85
     assert called["illegal"] <= 0.01
+
+
+@pytest.mark.parametrize(("language", "caught", "refused"), [("en", 0.85, 0.07), ("fr", 0.6, 0.02)])
+def test_word_families_are_told_from_distant_relatives(language, caught, refused):
+    assert shares(language, "illegal", FOLDER / "families")["illegal"] >= caught
+    assert shares(language, "legal", FOLDER / "families")["illegal"] <= refused

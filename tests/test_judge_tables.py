@@ -20,6 +20,11 @@ DEFINITIONS = {
     "tea": "drink",
     "pot": "vessel",
     "teapot": "pot holding tea",
+    "ireland": "island",
+    "irish": "people",
+    "erin": "island",
+    "decide": "choose",
+    "decisive": "able to decide",
     **{f"filler{number}": f"meaning{number}" for number in range(20)},
 }
 
@@ -31,6 +36,7 @@ def judge(tmp_path_factory):
         shutil.copy(find("en").folder / part, pack.folder)
     source = Source(kinds=dict.fromkeys(DEFINITIONS, Kind.WORD), listed=Counter({("hunter", "hunt"): 1}))
     source.senses |= {word: [Sense(frozenset(text.split()), main=True)] for word, text in DEFINITIONS.items()}
+    source.add_places("irish", "of Ireland or Erin", main=True)
     # The frequency list is long, and its words would all be linked.
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("scripts.judge_tables.__main__.RAREST_SEEN", 1e-3)
@@ -44,6 +50,15 @@ def test_a_word_defined_by_its_base_is_a_form_of_it(judge):
 
 def test_a_word_defined_by_its_halves_is_a_compound(judge):
     assert judge.rule("teapot", ["POT"]).reason == "contains"
+
+
+def test_a_people_is_a_form_of_the_place_that_it_is_named_after(judge):
+    assert judge.rule("irish", ["IRELAND"]).reason == "form"
+    assert judge.rule("irish", ["ERIN"]).verdict is Verdict.LEGAL
+
+
+def test_a_stem_may_change_before_a_suffix(judge):
+    assert judge.rule("decisive", ["DECIDE"]).reason == "form"
 
 
 def test_a_suffix_alone_never_makes_a_clue_illegal(judge):

@@ -21,9 +21,11 @@ PARTS_OF_SPEECH = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 MAIN_SHARE = 0.2
 # WordNet's pointers: derived from, pertains to, participle of, attribute of; and is a kind of.
 DERIVED = {"+", "\\", "<", "="}
+PERTAINS = "\\"
 CLASS = {"@", "&"}
 # Its files of animals, artefacts, food and plants.
 THINGS = {"05", "06", "13", "20"}
+INHABITANT = re.compile(r"\b(?:natives?|inhabitants?|residents?|citizens?|people|language) of [^;(]*")
 
 
 @dataclass(frozen=True)
@@ -164,6 +166,8 @@ def _add_inflections(source: Source, meanings: dict[str, list[str]], tagged: Cou
                         continue
                     noun = letter != "n" and "n" in own
                     source.lemmas[form][lemma] = not noun or seen(lemma, letter) > 8 * seen(form, "n") + 3
+                    if noun and letter == "v" and not form.startswith(lemma) and not form.endswith("ing"):
+                        source.homographs.add((form, lemma))
     for form, lemma, letter in _regular_inflections(source):
         own, listed = source.classes.get(form, set()), lemma in source.classes
         if not own:
@@ -201,8 +205,12 @@ def _add_senses(source: Source, synsets: dict[str, Synset], main: set[tuple[str,
         opposites = [word for symbol, to, *_ in synset.pointers if symbol == "!" for word in synsets[to].words]
         words = sorted({word.lower() for word in synset.words if word.isalpha()})
         near = lemmas(" ".join(synset.words + classes + opposites))
+        places = [word for symbol, to, *_ in synset.pointers if symbol == PERTAINS for word in synsets[to].words]
+        places = [place for place in places if place.isalpha()] + INHABITANT.findall(synset.gloss)
         for word in words:
             source.senses[word].append(Sense(defined_by, (word, key) in main, near))
+            if word.title() in synset.words:
+                source.add_places(word, " ".join(places), main=(word, key) in main or source.kinds[word] is Kind.NAME)
         source.synonyms.update(map(frozenset, combinations(words, 2)))
 
 

@@ -24,6 +24,10 @@ GRAMMATICAL = ("PRE", "ART", "PRO", "CON", "AUX", "ADJ:pos", "ADJ:dem", "ADJ:ind
 VARIANT = re.compile(r"(?:Variante|Autre (?:orthographe|graphie)|Orthographe)[^.|]*? (?:de |d’|pour )(\w+)")
 # Wiktionary orders senses by part of speech, so such a one is a main sense wherever it comes.
 PERTAINS = ("Relatif", "Qui a rapport", "Qui concerne", "Qui appartient", "Action d", "Femelle d", "Petit d")
+INHABITANT = re.compile(
+    r"(?:Relatif|Habitant|Originaire|Qui (?:a (?:un )?rapport|concerne|se rapporte|appartient|est relatif)|De |D’|Du )"
+    r"([^,;.(]*)"
+)
 OBSCURE = re.compile(
     r"(Ancienne )?(commune|municipalité|paroisse|village|hameau|section|habitant|relatif|nom de famille|prénom)",
     re.IGNORECASE,
@@ -58,7 +62,9 @@ def read(packages: Path) -> Source:
     for row in rows:
         if row["1_ortho"] in source.phrases and row["14_islem"] == "1":
             source.phrases[row["1_ortho"]] += round(10 * _frequency(row))
-    source.phrases = {phrase.replace("’", "'"): count for phrase, count in source.phrases.items()}
+    # Of two phrases that differ only in their apostrophe, the commoner gives the count.
+    by_count = sorted(source.phrases.items(), key=lambda item: item[1])
+    source.phrases = {phrase.replace("’", "'"): count for phrase, count in by_count}
     return source
 
 
@@ -118,6 +124,11 @@ def _add_senses(source: Source, glosses: dict[str, str]) -> None:
             words = [form for form in re.findall(r"\w+", text.lower()) if form != word]
             lemmas = frozenset(words).union(*(source.lemmas.get(form, ()) for form in words))
             source.senses[word].append(Sense(lemmas, main=own and (number == 0 or text.startswith(PERTAINS))))
+            if own and number == 0 and (inhabitant := INHABITANT.match(text)):
+                # A bare "De Barbarie" may head the entry of a word that mostly means something else.
+                main = source.kinds[word] is Kind.NAME or not text.startswith("D")
+                # One word of a hyphenated name is another place.
+                source.add_places(word, re.sub(r"\w+(-\w+)+", "", inhabitant[1]), main=main)
             if variant := VARIANT.match(text):
                 source.synonyms.add(frozenset((word, variant[1].lower())))
     # Two spellings of a word often carry the very same definition.

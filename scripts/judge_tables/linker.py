@@ -3,17 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from os.path import commonprefix
 
 from rapidfuzz.distance import Levenshtein
 from wordfreq import get_frequency_dict
 
-from scripts.judge_tables.evidence import DEFINES, PART_CLOSE, Evidence
+from scripts.judge_tables.evidence import CLOSE, DEFINES, PART_CLOSE, Evidence
 from scripts.judge_tables.source import LONG, Source, plain
 from scripts.judge_tables.splitter import Splitter
 from voice_game.judge.dictionary import Kind, Link, Relation
-from voice_game.judge.morphology import MIN_STEM, Morphology, unprefixed
+from voice_game.judge.morphology import MIN_STEM, Morphology, halves, unprefixed
 from voice_game.language.pack import Pack
 
 # Points for a derivation that is sure, and for one that is worth a doubt.
@@ -37,6 +38,7 @@ class Linker:
         self._splitter = Splitter(source, self._evidence, self._rules, self.frequencies)
         self._swaps = _pairs(options["spellings"])
         self._irregular = dict(_pairs(options["irregular"]))
+        self._stem_changes = _pairs(options.get("stem_changes", ""))
         self._makes = dict(_pairs(options["makes"]))
         self._suffixes = self._rules.plain_suffixes | self._rules.other_suffixes
         self._prefixes = self._rules.plain_prefixes | self._rules.other_prefixes
@@ -59,9 +61,13 @@ class Linker:
             # A word that is plainly a form of another has that one's parts, and no more.
             if not any(link.sure and link.relation is Relation.INFLECTION for link in found):
                 found = [*self._splitter.parts(word, [link.base for link in found if link.sure]), *found]
+            found += [*self._places(word), *self._same_stem(word)]
         best: dict[str, Link] = {}
         for link in sorted(found, key=lambda link: not link.sure):
             best.setdefault(link.base, link)
+        for lemma, link in best.items():
+            if (word, lemma) in self._source.homographs and link.relation is Relation.INFLECTION:
+                best[lemma] = replace(link, relation=Relation.HOMOGRAPH)
         return sorted(best.values(), key=str)
 
     def _words(self, spellings: Iterable[str]) -> set[str]:
@@ -114,6 +120,54 @@ class Linker:
             if points >= UNSURE:
                 sure = points >= SURE and (not outscored or self._evidence.mention(word, base) == DEFINES)
                 yield Link(Relation.DERIVATION, base, sure)
+
+    def _places(self, word: str) -> Iterator[Link]:
+        """The place that a people or an adjective is named after, if the two begin alike."""
+        for place, main in self._source.places.get(word, {}).items():
+            if place != word and _begin_alike(word, place):
+                yield Link(Relation.DERIVATION, place, main)
+
+    def _same_stem(self, word: str) -> Iterator[Link]:
+        """Words with the same stem, though the stem changes or each has its own suffix: vendre and vente."""
+        source, evidence = self._source, self._evidence
+        for other in evidence.defining(word) | self._listed_with.get(word, set()):
+            defined, listed = evidence.mention(word, other) == DEFINES, source.listed[word, other] > 0
+            if not (defined or listed) or not self._may_share_stem(word, other):
+                continue
+            stem = max(map(len, self._stems(word) & self._stems(other)), default=0)
+            points = evidence.points(word, other)
+            if stem >= MIN_STEM:
+                points += (defined and stem >= LONG) - (stem < LONG)
+            elif not (defined and points > SURE and plain(word)[:MIN_STEM] == plain(other)[:MIN_STEM]):
+                continue
+            # A definition may have meant another word that is spelled the same.
+            ambiguous = word in source.lemmas or other in source.lemmas
+            # Where the language has vectors, they must agree.
+            close = not source.vectors or (evidence.closeness(word, other) or 0) >= CLOSE[1]
+            sure = points >= SURE and close and (listed or (stem >= MIN_STEM and not ambiguous))
+            if points + (stem >= LONG) >= UNSURE + listed:
+                yield Link(Relation.DERIVATION, other, sure)
+
+    def _may_share_stem(self, word: str, other: str) -> bool:
+        source = self._source
+        if not _begin_alike(word, other) or {source.kinds[word], source.kinds.get(other)} != {Kind.WORD}:
+            return False
+        lemmas = source.lemmas.get(word, {}) | source.lemmas.get(other, {})
+        forms = any(lemmas.values()) or word in lemmas or other in lemmas
+        # A link to what may be made from the word would give it that one's other roots.
+        starts = {plain(word).removesuffix("e"), *(stem for stem in self._unsuffixed(word) if len(stem) >= LONG)}
+        made_from_it = len(other) >= len(word) and plain(other).startswith(tuple(starts))
+        return not (forms or made_from_it) and self._may_be(word, other) and not self._evidence.drifted(word, other)
+
+    def _unsuffixed(self, word: str) -> set[str]:
+        endings = self._suffixes | self._rules.endings
+        return {stem for stem, ending in halves(plain(word), shortest=1) if ending in endings}
+
+    def _stems(self, word: str) -> set[str]:
+        stems = {plain(word), *self._unsuffixed(word)}
+        for old, new in self._stem_changes:
+            stems |= {re.sub(old, new, stem) for stem in stems}
+        return stems
 
     def _may_be(self, word: str, base: str) -> bool:
         source = self._source
@@ -203,6 +257,11 @@ def _by_word(pairs: Iterable[Iterable[str]]) -> dict[str, set[str]]:
 def _same_start(word: str, other: str) -> bool:
     shared = len(commonprefix([word, other]))  # noqa: RUF071
     return shared >= max(LONG, min(len(word), len(other)) - 2) or shared >= max(LONG + 1, len(other) - 3)
+
+
+def _begin_alike(word: str, other: str) -> bool:
+    word, other = plain(word), plain(other)
+    return word[:2] == other[:2] or _consonants(word)[:2] == _consonants(other)[:2]
 
 
 def _respelled(stem: str, base: str, loosely: bool) -> bool:

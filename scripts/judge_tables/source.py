@@ -1,6 +1,7 @@
 """What the compiler needs to know about a language, whichever dictionaries it comes from."""
 
 import json
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -37,10 +38,14 @@ class Source:
     senses: dict[str, list[Sense]] = field(default_factory=lambda: defaultdict(list))
     # Form, then lemma, then whether the form is mostly used as that and not as a word of its own.
     lemmas: dict[str, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
+    # Those of them where an irregular form is also a noun of its own.
+    homographs: set[tuple[str, str]] = field(default_factory=set)
     # Points that lists of derivations give to a word, then a possible base.
     listed: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Those of them where the link leaves a main sense of the word.
     attested: set[tuple[str, str]] = field(default_factory=set)
+    # The places that a word is defined as the adjective or an inhabitant of, and whether in a main sense.
+    places: dict[str, dict[str, bool]] = field(default_factory=lambda: defaultdict(dict))
     # Parts of speech, by the letters that judge.toml uses.
     classes: dict[str, set[str]] = field(default_factory=dict)
     # Articles, pronouns and the like: nothing is made from them.
@@ -54,6 +59,11 @@ class Source:
     sounds: dict[str, list[tuple[str, ...]]] = field(default_factory=lambda: defaultdict(list))
     # Compounds and names of several words, as written, with how often definitions and examples use each.
     phrases: dict[str, int] = field(default_factory=dict)
+
+    def add_places(self, word: str, definition: str, *, main: bool) -> None:
+        for name in re.findall(r"\w+", definition):
+            if name.istitle() and name.lower() in self.kinds:
+                self.places[word][name.lower()] = main or self.places[word].get(name.lower(), False)
 
 
 def morphynet(path: Path) -> set[tuple[str, str]]:

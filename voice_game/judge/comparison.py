@@ -1,6 +1,7 @@
 """Comparing a clue with one card. Illegal needs a link in the dictionary; spelling alone gives doubtful."""
 
 import unicodedata
+from itertools import starmap
 from os.path import commonprefix
 
 from voice_game.judge.roots import Chain, RootFinder
@@ -19,10 +20,14 @@ def compare(clue: str, card: str, finder: RootFinder) -> Ruling:
     alike = squash(clue) == squash(card)
     if alike and not _told_apart_by_accents(clue, card, finder):
         return Ruling(Verdict.ILLEGAL, "same", card)
+    particles = finder.morphology.particles
     shared = [(ours[root], theirs[root]) for root in ours if root in theirs]
-    if sure := [(first, second) for first, second in shared if _surely_related(first, second)]:
+    if sure := [chains for chains in shared if _surely_related(*chains) and not _only_a_particle(chains, particles)]:
         return _refusal(card, *min(sure, key=_distance))
-    if alike or any(_possibly_related(first, second) for first, second in shared) or _look_related(clue, card, finder):
+    # A particle is worth a doubt where both words begin with it.
+    if squash(clue)[:2] != squash(card)[:2]:
+        shared = [chains for chains in shared if not _only_a_particle(chains, particles)]
+    if alike or any(starmap(_possibly_related, shared)) or _look_related(clue, card, finder):
         return Ruling(Verdict.DOUBTFUL, "resembles", card)
     return Ruling(Verdict.LEGAL)
 
@@ -33,10 +38,16 @@ def _told_apart_by_accents(clue: str, card: str, finder: RootFinder) -> bool:
     return bool(ours and theirs and one_word and not ours & theirs)
 
 
+def _only_a_particle(chains: tuple[Chain, Chain], particles: frozenset[str]) -> bool:
+    """A particle inside a word counts only against that particle by itself."""
+    return any(squash(c.part) in particles for c in chains) and all(c.part or c.derivations for c in chains)
+
+
 def _surely_related(from_clue: Chain, from_card: Chain) -> bool:
     """Whether every step is sure, and the two words are near enough for a player to hear it."""
-    if from_clue.unsure or from_card.unsure:
-        return False
+    for one, other in ((from_clue, from_card), (from_card, from_clue)):
+        if one.unsure or (one.irregular and other.part) or (one.homograph and (other.part or other.derivations)):
+            return False
     indirect = from_clue.part or from_card.part or (from_clue.derivations and from_card.derivations)
     return not indirect or from_clue.derivations + from_card.derivations <= MAX_INDIRECT
 
@@ -46,10 +57,8 @@ def _distance(chains: tuple[Chain, Chain]) -> tuple[int, int, tuple[Chain, Chain
 
 
 def _refusal(card: str, from_clue: Chain, from_card: Chain) -> Ruling:
-    if from_clue.part and from_card.part:
-        return Ruling(Verdict.ILLEGAL, "shares", card, from_card.part)
     if from_card.part:
-        return Ruling(Verdict.ILLEGAL, "part", card, from_card.part)
+        return Ruling(Verdict.ILLEGAL, "shares" if from_clue.part else "part", card, from_card.part)
     if from_clue.part:
         return Ruling(Verdict.ILLEGAL, "contains", card)
     return Ruling(Verdict.ILLEGAL, "same" if from_clue == from_card == Chain() else "form", card)

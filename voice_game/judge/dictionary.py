@@ -29,6 +29,8 @@ class Kind(StrEnum):
 class Relation(StrEnum):
     SPELLING = "="
     INFLECTION = "<"
+    # An irregular inflection that is also a noun of its own: rose, saw.
+    HOMOGRAPH = "~"
     DERIVATION = "^"
     PART = "+"
 

@@ -37,7 +37,7 @@ class Judge:
 
     def rule(self, clue: str, visible: Sequence[str]) -> Ruling:
         """Return the worst ruling. At the same verdict, a relation to a card comes before a house rule."""
-        if len(clue) > MAX_LETTERS:
+        if len(clue) > MAX_LETTERS or not squash(clue):
             return _SEVERAL_WORDS
         return min([*(self._against(clue, card) for card in visible), self._by_itself(clue)], key=_rank)
 
@@ -70,8 +70,6 @@ class Judge:
     def _by_itself(self, clue: str) -> Ruling:
         finder = self._finder()
         words = fold(clue).split()
-        if not words:
-            return _UNKNOWN
         if len(squash(clue)) == 1 or squash(clue).isdigit() or finder.morphology.numbers.issuperset(words):
             return _LEGAL
         kinds = [entry.kind for entry in finder.readings(clue)]
@@ -102,9 +100,8 @@ class Judge:
         capitalised = words[0].istitle() and words[-1].istitle()
         name = capitalised or any(all(e.kind is not Kind.WORD for e in finder.readings(word)) for word in words)
         compound = not spaced or not finder.dictionary
-        return (
-            _UNKNOWN if (name and self._settings.names) or (compound and self._settings.compounds) else _SEVERAL_WORDS
-        )
+        allowed = (name and self._settings.names) or (compound and self._settings.compounds)
+        return _UNKNOWN if allowed else _SEVERAL_WORDS
 
 
 def _rank(ruling: Ruling) -> tuple[int, int]:

@@ -16,6 +16,7 @@ class Morphology:
     """docs/judge.md explains each list. All are folded, and all may be empty."""
 
     small_words: frozenset[str] = frozenset()
+    particles: frozenset[str] = frozenset()
     numbers: frozenset[str] = frozenset()
     inflections: frozenset[str] = frozenset()
     plain_suffixes: frozenset[str] = frozenset()

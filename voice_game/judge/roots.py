@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from voice_game.judge import dictionary
 from voice_game.judge.dictionary import Entry, Kind, Link, Relation
-from voice_game.judge.morphology import Morphology, halves, unprefixed
+from voice_game.judge.morphology import MIN_STEM, Morphology, halves, unprefixed
 from voice_game.language.pack import Pack
 from voice_game.text import fold, squash
 
@@ -26,13 +26,21 @@ class Chain:
     part: str = ""
     derivations: int = 0
     inflected: bool = False
+    # Whether a derivation changes the stem, as from sing to song.
+    irregular: bool = False
+    homograph: bool = False
 
-    def along(self, link: Link) -> "Chain":
+    def along(self, word: str, link: Link, base: Entry) -> "Chain":
+        """Nobody hears a base through two changes of stem, or through one inside a compound, unless it is a name."""
+        exempt = link.relation is Relation.SPELLING or base.kind is Kind.NAME
+        new_stem = not exempt and fold(base.word)[:MIN_STEM] not in fold(word)
         return Chain(
-            self.unsure or not link.sure,
+            self.unsure or not link.sure or (new_stem and (bool(self.part) or self.irregular)),
             self.part or (link.base if link.relation is Relation.PART else ""),
             self.derivations + (link.relation is Relation.DERIVATION),
             self.inflected or link.relation is Relation.INFLECTION,
+            self.irregular or (new_stem and link.relation is Relation.DERIVATION),
+            self.homograph or link.relation is Relation.HOMOGRAPH,
         )
 
 
@@ -72,7 +80,8 @@ class RootFinder:
             chains[entry.word] = chain
             for link in entry.links:
                 if link.sure or not chain.unsure:
-                    waiting.append((self._entry(link.base), chain.along(link)))
+                    base = self._entry(link.base)
+                    waiting.append((base, chain.along(entry.word, link, base)))
         return chains
 
     def _entry(self, word: str) -> Entry:
