@@ -74,11 +74,17 @@ def test_the_doubtful_note_and_the_private_check_stay_on_the_key_screen(referee,
 
 
 @pytest.mark.parametrize("clue", ["", " \u00a0\u200b", "?!", "🌊", "ocean 🌊", "👍🏽", "1️⃣", "ℹ️", "🇫🇷"])
-def test_a_blank_or_an_emoji_gets_no_verdict(referee, wires, clue):
+def test_a_blank_or_an_emoji_is_neither_checked_nor_said(referee, wires, clue):
     referee.start()
     phone = wires.phone(referee, wires.host(referee))
-    assert phone.ask("check", text=clue)["refused"] == "clue_not_a_word"
+    assert phone.ask("check", text=clue)["refused"] == phone.tap("say", text=clue)["refused"] == "not_sayable"
     assert {phone.ask("check", text=word)["verdict"] for word in ("aujourd’hui", "R2-D2", "바다")} == {"legal"}
+
+
+def test_an_emoji_is_no_clue_in_the_public_box_either(referee, wires):
+    referee.start()
+    assert wires.page(referee.screens.url).tap("say", text="clue 🌊, 2")["refused"] == "not_sayable"
+    assert not referee.requests
 
 
 def test_the_end_of_the_game_and_undo_do_not_show_the_key(referee, wires):

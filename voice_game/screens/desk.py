@@ -92,7 +92,7 @@ class Desk:
             case "revoke" if screen.host or trusted:
                 self._passes.revoke_key_screens()
             case "check" if trusted and room.status and table_in_play(room.status):
-                return await self._check(messages.clue(message))
+                return await self._check(messages.sayable(message))
             case "invite" if screen.host or trusted:
                 self._passes.new_code("" if screen.host else screen.key_pass)
                 room.inviter = screen

@@ -51,12 +51,12 @@ def line(message: Message, name: str) -> str:
     return "".join(letter if letter.isprintable() else " " for letter in text).strip()
 
 
-def clue(message: Message) -> str:
-    """Only what can be said aloud: the referee would skip the rest, and give another clue than the one checked."""
+def sayable(message: Message) -> str:
+    """Only what can be said aloud: the referee skips the rest, and so would take another clue than was meant."""
     text = line(message, "text")
     pictured = any(unicodedata.category(letter) == "So" or letter == _AS_EMOJI for letter in text)
     if pictured or not any(map(str.isalnum, text)):
-        raise Refused("clue_not_a_word")
+        raise Refused("not_sayable")
     return text
 
 
@@ -66,5 +66,5 @@ def tap(message: Message, from_key_screen: bool, for_table: bool) -> Tap:
     known = intent in (*_PLAIN, *_WITH_CARD, *_WITH_TEXT)
     if not known or [type(number) for number in saw] != [int, int] or card not in (None, *range(CARDS)):
         raise Refused("unreadable")
-    text = line(message, "text") if intent in _WITH_TEXT else ""
+    text = sayable(message) if intent == "say" else line(message, "text") if intent in _WITH_TEXT else ""
     return Tap(intent, from_key_screen, (saw[0], saw[1]), card, text, for_table)
