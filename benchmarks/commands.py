@@ -16,7 +16,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 import wordfreq
-from voice_game.journal import Journal
 
 from benchmarks import live, shell
 from benchmarks.product import Product
@@ -30,6 +29,7 @@ from voice_game.referee import Referee
 from voice_game.rules.key import Deal
 from voice_game.rules.moves import CARDS, Clue, Entry, Foul, Mode, Undo
 from voice_game.saved import Saved
+from voice_game.saved_games import SavedGames
 from voice_game.screens import table_view
 from voice_game.status import Tap
 from voice_game.words.deck import deck
@@ -97,19 +97,19 @@ class Actions:
         return lambda: self._referee(words=path).new_game()
 
     def undo(self, moves: int) -> Action:
-        product, journal = self._product, Journal(self._folder / f"undo-{moves}")
-        evening = Evening(product.language, product.settings, self._chance, journal.save)
+        product, games = self._product, SavedGames(self._folder / f"undo-{moves}")
+        evening = Evening(product.language, product.settings, self._chance, games.save)
         evening.resume(self._long_game(moves))
         return lambda: evening.play(Play(Undo()))
 
     def resume(self, moves: int) -> Action:
         folder, referee = self._folder / f"resume-{moves}", self._referee()
-        with Journal(folder) as journal:
-            journal.save(self._long_game(moves))
+        with SavedGames(folder) as games:
+            games.save(self._long_game(moves))
 
         def resume() -> None:
-            with Journal(folder) as journal:
-                game = journal.unfinished()
+            with SavedGames(folder) as games:
+                game = games.resume()
                 assert game
                 referee.resume(game)
 

@@ -1,4 +1,4 @@
-"""Deals and random legal games, for the tests of the rules and the journal."""
+"""Deals and random legal games, for the tests of the rules and saved games."""
 
 import random
 

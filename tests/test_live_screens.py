@@ -1,12 +1,11 @@
 """The real program behind the real pages: set-up, and the three ways to sit."""
 
-import pytest
 from playwright.sync_api import expect
 
 from tests import browser, hosted, screens_referee
 from tests.browser import PHONE, TV, card, pair_phone, press, uncover
 from tests.games import WORDS
-from tests.hosted import WIFI, deal_file, host_wire, sees
+from tests.hosted import WIFI, deal_file, host_page, host_wire, sees
 
 host, wires = hosted.host, screens_referee.wires
 chromium, devices = browser.chromium, browser.devices
@@ -22,12 +21,6 @@ def late(*given):
     return load(*given)
 engines.load = late
 """
-
-
-def host_page(game, devices, *size):
-    page = devices.open(f"{game.url}host", *size)
-    page.locator(".offer button").click()
-    return page
 
 
 def test_real_cards_and_one_laptop(host, devices):
@@ -203,18 +196,3 @@ def test_start_pressed_again_while_the_models_load_or_afterwards_deals_one_game(
         page.ask("setup", action=action)
     assert sees(page, "table", bool)["game"]["clue"]
     assert len(game.events("ready")) == 1
-
-
-@pytest.mark.parametrize(("moves", "resumable"), [(["touch whale"], True), (["touch island"], False)])
-def test_a_game_left_for_set_up_is_offered_back_unless_it_is_over(host, wires, tmp_path, moves, resumable):
-    game = host("--deal", deal_file(tmp_path))
-    game.type("ocean 2", *moves)
-    game.event("reveal")
-    page = host_wire(game, wires)
-    page.ask("setup", action="open")
-    assert sees(page, "setup", bool)["resumable"] is resumable
-    page.ask("setup", action="try", choices={"language": "fr"})
-    game.type("")
-    assert (game.event("ready", 2)["words"] == WORDS) is resumable
-    assert sees(page, "table", lambda table: table["game"])["tally"]["blue"] == (not resumable)
-    assert page.state["texts"]["code"] == ("en" if resumable else "fr")

@@ -213,3 +213,15 @@ def test_the_saved_games_and_a_long_list_fit_a_phone_and_pass_axe(host, devices,
     results = Axe().run(page)
     assert not results.violations_count, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_the_grids_box_reads_a_list_as_the_others_do_and_takes_none_that_runs_off_the_end(game, page):
+    page.get_by_label("Real cards").check()
+    press(page, "Start the game")
+    page.get_by_label("Type card A1").fill("1. **whale**\n2. ice cream")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Type card A3")).to_be_empty()
+    page.get_by_label("Type card A3").fill(", ".join(WORDS[1:]))
+    page.keyboard.press("Enter")
+    game.prints("no room for island")
+    expect(page.locator(".card .word")).to_have_text(["whale", "ice cream", *[""] * 23])

@@ -150,32 +150,10 @@ def test_pages_come_back_after_a_restart(home, devices):
         assert not again.announced
 
 
-def test_without_a_browser_the_printed_address_leads_to_set_up_and_own_words(referee, devices):
-    page = devices.open(referee.screens.url)
-    page.get_by_role("link", name="Open the host’s page").click()
-    press(page, "Host it from here")
-    page.get_by_label("Allow acronyms").check()
-    page.get_by_label("My own words").check()
-    page.get_by_label("Paste your words").fill("one\ntwo")
+def test_the_set_up_screen_shows_the_microphones_level(referee, devices):
+    page = devices.open(referee.screens.host_url)
     referee.show(level=0.5, heard="ocean two")
     expect(page.locator("meter")).to_have_attribute("value", "0.5")
-    press(page, "Start the game")
-    expect(page.get_by_role("alert")).to_contain_text("25 words")
-
-    def upload(content):
-        page.locator("[type=file]").set_input_files({"name": "mine.csv", "mimeType": "text/csv", "buffer": content})
-
-    for content, message in (("été".encode("latin-1"), "not UTF-8"), (b"a" * 2_000_001, "2 MB")):
-        upload(content)
-        expect(page.get_by_role("alert")).to_contain_text(message)
-    words = ["<img src=x onerror=alert(1)>", "{word} $& &amp;", *WORDS[2:]]
-    upload("\n".join(words).encode("utf-8-sig"))
-    expect(page.get_by_text("mine.csv")).to_be_visible()
-    page.get_by_label("Français").check()
-    press(page, "Lancer la partie")
-    expect(page.locator(".card .word")).to_have_text(words)
-    expect(page.locator("html")).to_have_attribute("lang", "fr")
-    assert referee.status.settings.acronyms
 
 
 def test_the_beat_hourglass_seen_marks_and_recording_are_shown(referee, devices):

@@ -170,7 +170,8 @@ def test_no_message_breaks_the_server_or_draws_out_the_key(referee, wires, caplo
     survives()
     taps = [request for request in referee.requests if isinstance(request, Tap)]
     assert taps
-    assert all(tap.text.isprintable() and tap.card in (None, *range(CARDS)) for tap in taps)
+    texts = [re.sub("[\n\t]", "", tap.text) if tap.intent == "mend" else tap.text for tap in taps]
+    assert all(map(str.isprintable, texts)) and all(tap.card in (None, *range(CARDS)) for tap in taps)
     assert not caplog.records
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from voice_game import models, paths
+from voice_game import error_log, models, paths
 from voice_game.errors import UserError
 from voice_game.hearing import engines
 from voice_game.language.grammar import Grammar
@@ -19,6 +19,7 @@ def run(settings: Settings) -> bool:
     """Return whether all is well."""
     print(f"Settings:    {paths.settings_file()}")
     print(f"Saved games: {paths.games_folder()}")
+    print(f"Error log:   {error_log.file()}")
     pack = find(settings.language)
     print(f"Checking for {pack.name}. The referee will say one sentence.\n", flush=True)
     faults = 0

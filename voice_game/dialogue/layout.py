@@ -69,7 +69,11 @@ class LayoutDialogue(Floor):
         )
 
     def read(self, text: str) -> Heard:
-        grammar, names, spaced = self.language.grammar, lists.cells(text), not set(text) & set(",;\t|")
+        grammar, names, spaced = (
+            self.language.grammar,
+            lists.cells(text, self.language.pack),
+            not set(text) & set(",;\t|"),
+        )
         phrase = grammar.parse(text, Moment((), self.moment.fitting - {Intent.CARDS}), typed=True)
         if phrase or self.paused:
             return Heard(text, (phrase,) if phrase else (), sure=True)
@@ -117,11 +121,19 @@ class LayoutDialogue(Floor):
 
     def tapped(self, tap: Tap) -> None:
         if tap.intent == Intent.MEND and tap.card is not None and tap.card in range(CARDS):
-            self._mend(tap.card, tap.text, aloud=False)
+            self._fill(tap.card, lists.cells(tap.text, self.language.pack) or [""])
         elif tap.intent == Intent.BEGIN:
             self._begin()
         elif tap.intent in (Intent.PAUSE, Intent.WAKE):
             self.understood(Heard(readings=(Phrase(Intent(tap.intent)),), sure=True))
+
+    def _fill(self, first: int, names: list[str]) -> None:
+        """Cards that were typed on the grid go in from that place on, unless they would run off its end."""
+        if first + len(names) > CARDS:
+            self.say(self.script.line("layout_extra", card=_tidy(names[CARDS - first])[:MAX_CARD_LENGTH]))
+            return
+        for card, name in enumerate(names, first):
+            self._mend(card, name, aloud=False)
 
     def _wording(self, phrase: Phrase) -> str:
         row, column = divmod(phrase.cards[0] if phrase.cards else 0, SIDE)

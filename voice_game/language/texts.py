@@ -11,9 +11,8 @@ _SLOT = re.compile(r"\{(\w+)\}")
 @cache
 def texts(pack: Pack) -> dict[str, str]:
     """A user's pack may leave some or all of them to the default language."""
-    packs = default(), pack
-    parts = [each.read(file.stem) for each in packs for file in sorted(each.folder.glob("screens*.toml"), reverse=True)]
-    return {name: str(text) for part in parts for name, text in part.items()}
+    own = pack.read("screens") if (pack.folder / "screens.toml").is_file() else {}
+    return {name: str(each) for name, each in (default().read("screens") | own).items()}
 
 
 def worded(pack: Pack, name: str, **slots: object) -> str:

@@ -78,7 +78,7 @@ class Host:
 
         def take() -> None:
             if line or (self.lobby.open and not self.lobby.pending):
-                self.referee.typed.append(Typed(line))
+                self.referee.typed.append(Typed(line, at=time.monotonic()))
 
         self.post(take)
 
@@ -108,6 +108,9 @@ class Host:
         same_language = last.evening.language.pack == evening.language.pack
         self.referee = self._referee(evening, last.mouth if same_language else self._mouth(evening))
         self.referee.deal_number, self.referee.typed = last.deal_number, last.typed
+        if last.dialogue.paused:
+            # The set-up screen listens, for its microphone check.
+            self.referee.aside("awake")
 
     def _mouth(self, evening: Evening) -> Mouth:
         chosen = evening.settings

@@ -32,7 +32,8 @@ class OwnWords:
 
     def mend(self, card: str, text: str, chosen: Settings) -> None:
         """Put the cards of `text`, if any, in the place of one that was read."""
-        language, typed = pack.find(chosen.language), lists.cells(text)
+        language = pack.find(chosen.language)
+        typed = lists.cells(text, language)
         words = [new for old in self.read(chosen).words for new in (typed if old == card else [old])]
         self.give(lists.written(words, language), chosen)
 

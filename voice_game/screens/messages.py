@@ -43,12 +43,12 @@ def value(message: Message, name: str, kind: type, default: object = None) -> An
     return found
 
 
-def line(message: Message, name: str) -> str:
-    """A short text on one line, with nothing in it that could steer a terminal."""
+def line(message: Message, name: str, keep: str = "") -> str:
+    """A short text, on one line unless it may `keep` breaks, with nothing in it that could steer a terminal."""
     text = value(message, name, str, "")
     if len(text) > MAX_TEXT:
         raise Refused("too_long")
-    return "".join(letter if letter.isprintable() else " " for letter in text).strip()
+    return "".join(letter if letter.isprintable() or letter in keep else " " for letter in text).strip()
 
 
 def sayable(message: Message) -> str:
@@ -66,5 +66,6 @@ def tap(message: Message, from_key_screen: bool, for_table: bool) -> Tap:
     known = intent in (*_PLAIN, *_WITH_CARD, *_WITH_TEXT)
     if not known or [type(number) for number in saw] != [int, int] or card not in (None, *range(CARDS)):
         raise Refused("unreadable")
-    text = sayable(message) if intent == "say" else line(message, "text") if intent in _WITH_TEXT else ""
+    breaks = "\n\t" if intent == "mend" else ""
+    text = sayable(message) if intent == "say" else line(message, "text", breaks) if intent in _WITH_TEXT else ""
     return Tap(intent, from_key_screen, (saw[0], saw[1]), card, text, for_table)

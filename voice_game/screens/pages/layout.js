@@ -5,12 +5,6 @@ import { button, form, h } from "./dom.js";
 import { change, local, state, t, tap } from "./link.js";
 import { hints, talk } from "./talk.js";
 
-// No card has as many words as a row has cards, so such a line is a row with spaces between them.
-function split(text) {
-  const pieces = text.split(/[\n\t,;]/).map((piece) => piece.trim());
-  return pieces.flatMap((piece) => (piece.split(/\s+/).length < 5 ? piece : piece.split(/\s+/))).filter(Boolean);
-}
-
 export function layout() {
   const words = state.table.layout;
   const next = words.indexOf("");
@@ -27,15 +21,13 @@ export function layout() {
     h("section.banner", { "aria-label": t("state") }, h("div.turn", {}, h("p.who", {}, t("layout_title")), count, due)),
     board((card) => ({ text: words[card] ?? "", next: card === next }), choose),
     talk(next < 0 && button(t("begin"), () => tap("begin"), "main")),
-    h("div.side", {}, mender(words, local.chosen ?? next), hints()),
+    h("div.side", {}, mender(local.chosen ?? next), hints()),
   );
 }
 
-function mender(words, first) {
+function mender(first) {
   const mend = async ({ text }, element) => {
-    const typed = split(text);
-    if (first + typed.length > words.length) return change({ message: t("too_many_cards", { count: typed.length }) });
-    for (const [index, word] of typed.entries()) if (!(await tap("mend", { card: first + index, text: word }))) return;
+    if (!(await tap("mend", { card: first, text }))) return;
     element.reset();
     change({ chosen: null });
   };
@@ -52,7 +44,7 @@ function mender(words, first) {
     form(
       "line mend",
       mend,
-      h("textarea", { id: "mend", name: "text", rows: 2, required: true, maxlength: 2000, disabled, onkeydown }),
+      h("textarea", { id: "mend", name: "text", rows: 2, required: true, maxlength: 500, disabled, onkeydown }),
       h("button", { disabled }, t("mend")),
     ),
     h("p.help", {}, t("mend_help")),
