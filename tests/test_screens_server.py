@@ -17,7 +17,6 @@ from hypothesis import strategies as st
 from tests import screens_referee
 from tests.screens_referee import OTHER_KEY, WORDS, Referee
 from voice_game.language import pack
-from voice_game.language.texts import texts
 from voice_game.rules.moves import CARDS
 from voice_game.screens import desk, memory, network, web
 from voice_game.screens.server import Screens
@@ -177,18 +176,17 @@ def test_no_message_breaks_the_server_or_draws_out_the_key(referee, wires, caplo
 
 @pytest.mark.parametrize("language", pack.bundled())
 def test_every_language_has_every_text_with_the_same_blanks(language):
-    def blanks(found):
-        parts = (found.read(file.stem) for file in found.folder.glob("screens*.toml"))
-        return {name: set(re.findall(r"\{(\w+)\}", text)) for part in parts for name, text in part.items()}
+    def blanks(texts):
+        return {name: set(re.findall(r"\{(\w+)\}", text)) for name, text in texts.items()}
 
-    assert blanks(pack.find(language)) == blanks(pack.find("en"))
+    assert blanks(pack.find(language).read("screens")) == blanks(pack.find("en").read("screens"))
 
 
 def test_every_text_that_the_code_names_exists():
     files = *web.PAGES.glob("*.js"), *web.PAGES.parents[1].rglob("*.py")
     code = "".join(file.read_text(encoding="utf-8") for file in files)
     named = set(re.findall(r'\b(?:(?:t|item|move|checkbox|Refused)\(|worded\([\w.]+, )"(\w+)"', code))
-    assert named and named <= set(texts(pack.find("en")))
+    assert named and named <= set(pack.find("en").read("screens"))
 
 
 def test_a_users_pack_may_leave_out_the_screens(tmp_path, referee, wires):
@@ -196,5 +194,5 @@ def test_a_users_pack_may_leave_out_the_screens(tmp_path, referee, wires):
     referee.status = replace(referee.status, pack=pack.Pack(tmp_path))
     referee.show()
     state = wires.host(referee).state
-    assert state["texts"] == texts(pack.find("en")) | {"code": "ko"}
+    assert state["texts"] == pack.find("en").read("screens") | {"code": "ko"}
     assert state["setup"]["languages"][state["setup"]["choices"]["language"]] == "Mine"
