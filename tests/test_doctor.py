@@ -47,6 +47,7 @@ def test_each_fault_comes_with_its_cure_and_nothing_is_downloaded(doctor, tmp_pa
     assert 'Set "microphone"' in findings["microphone"]
     assert "voice-game voices" in findings["voice"] or "pip install piper-tts" in findings["voice"]
     assert not (tmp_path / "hub").exists()
+    assert not (tmp_path / "cache" / "voice-game" / "models").exists()
 
 
 def test_a_vosk_model_of_the_users_own_must_load(tmp_path, monkeypatch, capsys):

@@ -1,4 +1,4 @@
-"""The downloader, against a local server that plays Hugging Face and Vosk's site."""
+"""The model store, against a local server that plays Hugging Face and Vosk's site."""
 
 import hashlib
 import io
@@ -8,22 +8,21 @@ import sys
 import threading
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
 from voice_game import models, paths, settings
 from voice_game.errors import UserError
-from voice_game.hearing.rebuilt import BUILD
 from voice_game.language.pack import bundled
-from voice_game.models import fetching, piper, shelf
-from voice_game.models.hub import HubModel
-from voice_game.models.pins import Pin
-from voice_game.models.zipped import VoskModel
+from voice_game.models import copies, download, pinned, piper
+from voice_game.models.pinned import Model, Pin
 from voice_game.sound import catalogue
 
 DEFAULTS, ENGLISH = settings.defaults(), bundled()["en"]
 REVISION = "a" * 40
+SNAPSHOT = f"models--us--tiny/snapshots/{REVISION}"
 HUB, VOSK = "tiny-base", "vosk-model-small-en-us-0.15"
 FILES = {
     HUB: {"config.json": b"{}", "onnx/encoder.onnx": b"weights" * 999},
@@ -81,7 +80,7 @@ class Site(ThreadingHTTPServer):
         self.ranges, self.starts = False, []
         self.files = {f"/us/tiny/resolve/{REVISION}/{file}": content for file, content in FILES[HUB].items()}
         pins = {file: pin(content) for file, content in FILES[HUB].items()}
-        self.models = {HUB: HubModel(HUB, "moonshine", "MIT", "us/tiny", REVISION, pins)}
+        self.models = {HUB: Model(HUB, "moonshine", "MIT", pins, "us/tiny", REVISION)}
         self.offer({f"{VOSK}/{file}": content for file, content in FILES[VOSK].items()})
 
     def offer(self, members):
@@ -90,7 +89,7 @@ class Site(ThreadingHTTPServer):
             for member, content in members.items():
                 zipped.writestr(member, content)
         self.files["/model.zip"] = archive.getvalue()
-        self.models[VOSK] = VoskModel(VOSK, source=f"{self.url}/model.zip", pin=pin(archive.getvalue()))
+        self.models[VOSK] = Model(VOSK, url=f"{self.url}/model.zip", pins={"model.zip": pin(archive.getvalue())})
 
     def stop(self):
         self.shutdown()
@@ -109,8 +108,9 @@ def site(tmp_path, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     monkeypatch.setattr(paths, "cache_folder", lambda: tmp_path / "chez moi é" / "cache")
     monkeypatch.setattr(paths, "BUNDLED", tmp_path / "checkout")
-    monkeypatch.setattr(shelf, "pinned", lambda: dict(server.models))
-    monkeypatch.setattr(fetching, "PAUSE_SECONDS", 0)
+    for module in (pinned, copies):
+        monkeypatch.setattr(module, "pinned", lambda: dict(server.models))
+    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
     monkeypatch.chdir(tmp_path)
     yield server
     server.stop()
@@ -120,11 +120,18 @@ def run(action, *names, settings=DEFAULTS):
     models.run(action, names, settings)
 
 
+def copy(source, target):
+    shutil.copytree(source, target, ignore=shutil.ignore_patterns("*rebuilt*"))
+
+
+def rebuilt(code=b"code", build=copy, afresh=False):
+    return models.rebuilt(HUB, "", code, build, afresh)
+
+
 def test_every_language_has_its_models_pinned():
-    pinned = shelf.pinned()
     for pack in bundled().values():
-        assert pack.about["vosk_model"] in pinned
-        assert set(pack.about["engines"]) <= {model.engine for model in pinned.values()}
+        assert pack.about["vosk_model"] in pinned.pinned()
+        assert set(pack.about["engines"]) <= {model.engine for model in pinned.pinned().values()}
 
 
 @either
@@ -146,18 +153,65 @@ def test_finding_a_model_imports_no_network_library(tmp_path):
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).strip() == "set()"
 
 
-def test_the_usual_cache_is_searched_but_not_emptied_when_another_is_chosen(site, tmp_path, monkeypatch):
-    folder = models.folder(HUB, "")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "elsewhere"))
+def contents(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+@pytest.mark.parametrize(
+    ("cache", "variable"),
+    [
+        ("chez moi é/.cache/huggingface/hub", "UNRELATED"),
+        ("chez moi é/.cache/huggingface/hub", "XDG_CACHE_HOME"),
+        ("moved/huggingface/hub", "XDG_CACHE_HOME"),
+        ("moved/hub", "HF_HOME"),
+        ("moved", "HF_HUB_CACHE"),
+        ("models", "UNRELATED"),
+    ],
+)
+def test_a_copy_in_hugging_faces_cache_is_used_and_never_changed(site, tmp_path, monkeypatch, cache, variable, capsys):
+    monkeypatch.setenv(variable, str(tmp_path / "moved"))
+    folder = write(tmp_path / cache / SNAPSHOT, HUB)
+    before = contents(tmp_path / cache)
+    run("download", HUB)
+    assert whole(rebuilt(), HUB)
     run("remove", HUB)
-    assert models.present(HUB, "") == folder
+    assert f"The copy in {folder} is left alone" in capsys.readouterr().out
+    assert (models.present(HUB, ""), site.asked, contents(tmp_path / cache)) == (folder, [], before)
+
+
+def test_a_damaged_shared_blob_is_passed_over_and_left_alone(site, tmp_path):
+    cache = tmp_path / "chez moi é/.cache/huggingface/hub"
+    link = write(cache / SNAPSHOT, HUB) / WEIGHTS[HUB]
+    link.symlink_to(link.rename(cache / "blob"))
+    link.write_bytes(bytes(link.stat().st_size))
+    before = contents(cache)
+    with pytest.raises(UserError, match=f"damaged.*models download {HUB}"):
+        models.verify(HUB, "")
+    run("download", HUB)
+    assert whole(models.verify(HUB, ""), HUB)
+    run("remove", HUB)
+    assert contents(cache) == before
+
+
+@either
+def test_downloads_go_to_the_store_alone(site, tmp_path, name):
+    (tmp_path / "models").mkdir()
+    models.folder(name, "")
+    assert all(path.is_relative_to(paths.cache_folder() / "models") for path in tmp_path.rglob("*") if path.is_file())
 
 
 @either
 @pytest.mark.parametrize(
-    ("place", "extra"), [("own", "own"), ("own/{}", "own"), ("models/{}", ""), ("checkout/models/{}", "")]
+    ("place", "extra"),
+    [
+        ("own", "own"),
+        ("own/{}", "own"),
+        ("models/{}", ""),
+        ("checkout/models/{}", ""),
+        ("chez moi é/cache/models/{}", ""),
+    ],
 )
-def test_a_copy_that_the_user_brought_is_used(site, tmp_path, name, place, extra):
+def test_a_copy_that_is_already_there_is_used(site, tmp_path, name, place, extra):
     folder = write(tmp_path / place.format(name), name)
     assert models.folder(name, extra) == folder
     assert site.asked == []
@@ -183,7 +237,7 @@ def test_a_failed_download_leaves_no_model_and_the_next_one_works(site, name, fa
     with pytest.raises(UserError, match=f"Cannot download {name}.*start again"):
         models.folder(name, "")
     assert models.present(name, "") is None
-    assert not [path for path in paths.cache_folder().glob("models/*") if path.is_dir()]
+    assert not list(paths.cache_folder().rglob(WEIGHTS[name]))
     site.fault = None
     assert whole(models.folder(name, ""), name)
 
@@ -245,7 +299,18 @@ def test_a_piper_voice_is_checked_against_the_sum_of_its_revision(site, tmp_path
     assert catalogue.piper_model_on_disk(name) is None
     site.fault = None
     assert catalogue.piper_model(ENGLISH, name).read_bytes() == site.files[model]
-    assert catalogue.piper_model_on_disk(name)
+    assert catalogue.piper_model_on_disk(name).is_relative_to(paths.cache_folder())
+    assert not (tmp_path / "hub").exists()
+
+
+def test_a_piper_voice_in_hugging_faces_cache_is_found(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    folder = tmp_path / "models--rhasspy--piper-voices/snapshots" / piper.REVISION / "en/en_US/john/medium"
+    folder.mkdir(parents=True)
+    for suffix in (".json", ""):
+        assert piper.present("en_US-john-medium") is None
+        (folder / f"en_US-john-medium.onnx{suffix}").touch()
+    assert piper.present("en_US-john-medium") == folder / "en_US-john-medium.onnx"
 
 
 @either
@@ -255,10 +320,12 @@ def test_no_network_gives_a_cure(site, name):
         models.folder(name, "")
 
 
-def test_what_a_killed_download_left_is_cleared(site):
+@pytest.mark.parametrize("action", ["download", "remove"])
+def test_what_a_killed_download_left_is_cleared(site, action):
     draft = write(paths.cache_folder() / "models" / f".{VOSK}.part", VOSK)
-    assert whole(models.folder(VOSK, ""), VOSK)
+    run(action, VOSK)
     assert not draft.exists()
+    assert whole(models.folder(VOSK, ""), VOSK)
 
 
 def test_two_copies_starting_together_download_once(site):
@@ -328,12 +395,63 @@ def test_a_removed_model_frees_its_space(site, tmp_path, name, capsys):
     assert all(path.stat().st_size < 1000 for path in tmp_path.rglob("*") if path.is_file())
 
 
-@pytest.mark.parametrize("action", ["remove", "download"])
-def test_what_was_rebuilt_from_a_model_goes_when_it_is_removed_or_mended(site, action):
-    folder = models.folder(HUB, "")
-    builds = [write(place, HUB) for place in (folder / BUILD, paths.cache_folder() / f"{BUILD}-{folder.name}")]
+def test_what_was_rebuilt_from_a_model_stays_until_it_is_removed(site):
+    build = rebuilt()
     run("download", HUB)
-    assert all(build.exists() for build in builds)
-    (folder / WEIGHTS[HUB]).write_bytes(b"half")
-    run(action, HUB)
-    assert not any(build.exists() for build in builds)
+    assert whole(rebuilt(build=None), HUB)
+    run("remove", HUB)
+    assert not build.exists()
+
+
+def test_other_code_or_other_pins_make_a_new_build_in_place_of_the_old(site):
+    builds = [rebuilt(), rebuilt(b"other code")]
+    site.models[HUB] = replace(site.models[HUB], pins={"config.json": pin(b"{}")})
+    builds.append(rebuilt(b"other code"))
+    assert [build.exists() for build in builds] == [False, False, True]
+
+
+def test_nothing_is_rebuilt_from_damaged_files(site):
+    weights = models.folder(HUB, "") / WEIGHTS[HUB]
+    weights.write_bytes(bytes(weights.stat().st_size))
+    assert whole(rebuilt(), HUB)
+
+
+def test_a_damaged_build_is_made_afresh(site):
+    (rebuilt() / WEIGHTS[HUB]).write_bytes(b"half")
+    assert whole(rebuilt(afresh=True), HUB)
+
+
+@pytest.mark.parametrize(
+    ("fault", "seen"), [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), UserError)]
+)
+def test_an_interrupted_rebuild_leaves_nothing(site, tmp_path, fault, seen):
+    def build(source, target):
+        write(target, HUB)
+        raise fault
+
+    models.folder(HUB, "")
+    before = contents(tmp_path)
+    with pytest.raises(seen):
+        rebuilt(build=build)
+    assert contents(tmp_path) == before
+
+
+def test_what_a_killed_rebuild_left_is_cleared(site):
+    draft = write(models.folder(HUB, "") / ".rebuilt.part" / "rebuilt" / "of other code", HUB)
+    build = rebuilt(build=lambda source, target: write(target, HUB))
+    assert (draft.exists(), list(build.parent.iterdir())) == (False, [build])
+
+
+def test_two_copies_starting_together_rebuild_once(site):
+    built = []
+    with ThreadPoolExecutor() as pool:
+        builds = set(pool.map(rebuilt, [b"code"] * 2, [lambda source, target: built.append(write(target, HUB))] * 2))
+    assert (len(builds), len(built)) == (1, 1)
+
+
+def test_with_an_unwritable_home_a_model_is_rebuilt_once_and_the_users_copy_is_kept(site, tmp_path):
+    (tmp_path / "chez moi é").write_text("a file in the way")
+    own = write(tmp_path / "models" / HUB, HUB)
+    assert rebuilt() == rebuilt(build=None)
+    run("remove", HUB)
+    assert contents(own) == {own / "onnx": False} | {own / file: content for file, content in FILES[HUB].items()}

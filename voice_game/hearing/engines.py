@@ -1,18 +1,15 @@
 """Choosing and loading a recogniser."""
 
-import os
 import re
 from importlib.util import find_spec
-from pathlib import Path
 
 from voice_game import models
 from voice_game.errors import UserError
 from voice_game.hearing.recogniser import Recogniser
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
-from voice_game.models.hub import HubModel
-from voice_game.models.shelf import known, pinned
-from voice_game.models.zipped import VoskModel
+from voice_game.models.copies import known, own_folders
+from voice_game.models.pinned import Model, named
 from voice_game.settings import Settings
 
 SCORING = ("moonshine", "whisper")
@@ -40,15 +37,15 @@ def model_names(pack: Pack, settings: Settings) -> list[str]:
 
 
 def for_vosk(model: str) -> bool:
-    return not isinstance(pinned().get(model), HubModel)
+    return named(model).engine == "vosk"
 
 
 def prepare(names: list[str], settings: Settings) -> None:
     """Rebuild downloaded models now, so that the first game starts at once."""
     for name in (name for name in names if not for_vosk(name) and find_spec("onnxruntime")):
-        from voice_game.hearing import rebuilt
+        from voice_game.hearing import rebuilt_model
 
-        rebuilt.prepare(models.folder(name, settings.models))
+        rebuilt_model.prepare(name, settings.models)
 
 
 def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
@@ -65,27 +62,21 @@ def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
     from voice_game.hearing.networks import Network
     from voice_game.hearing.scoring import ScoringRecogniser
 
-    def network(name: str) -> Network:
-        folder = models.folder(name, settings.models)
-        try:
-            return Network(folder, pack.code)
-        except UserError:
-            return Network(models.mend(name, settings.models), pack.code, afresh=True)
-
-    return ScoringRecogniser([network(name) for name in names], grammar, Lexicon(pack))
+    networks = [Network.load(name, pack.code, settings.models) for name in names]
+    return ScoringRecogniser(networks, grammar, Lexicon(pack))
 
 
 def _named_model(settings: Settings) -> str:
     """The Vosk model that the `models` setting is, if it is one and not a folder of models."""
-    folder = Path(os.path.expanduser(settings.models)).absolute()  # noqa: PTH111 (never raises)
-    return folder.name if settings.models and not VoskModel(folder.name).faults(folder, thorough=False) else ""
+    folder = own_folders(settings.models)[0]
+    return folder.name if settings.models and not Model(folder.name).faults(folder) else ""
 
 
 def _vosk_model(pack: Pack, settings: Settings) -> str:
     """One that the user brought for this language comes before a download."""
     wanted: str = pack.about.get("vosk_model") or f"vosk-model-small-{pack.code}"
-    own = [name for name, model in known(settings.models).items() if not model.source]
-    languages = {name: named[1] if (named := _VOSK_NAME.match(name.lower())) else "" for name in own}
+    own = [name for name, model in known(settings.models).items() if not model.pins]
+    languages = {name: match[1] if (match := _VOSK_NAME.match(name.lower())) else "" for name in own}
     choices = [
         *(name for name in own if name == wanted),
         *(name for name in own if languages[name] == pack.code),

@@ -1,6 +1,7 @@
 """Moonshine and Whisper on onnxruntime, reduced to one question: given this audio and these tokens, what comes next?"""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from tokenizers import Tokenizer
 from voice_game.audio import RATE, Samples
 from voice_game.errors import UserError
 from voice_game.hearing import window
-from voice_game.hearing.rebuilt import Rebuilt
+from voice_game.hearing.rebuilt_model import RebuiltModel, prepare
 
 Tokens = tuple[int, ...]
 # The audio's keys and values for each layer of the decoder.
@@ -30,14 +31,25 @@ class Unwanted(Exception):
     """The player has gone on speaking."""
 
 
+class DamagedModel(UserError):
+    """Its files do not load."""
+
+
 class Network:
-    def __init__(self, folder: Path, language: str, afresh: bool = False) -> None:
+    @classmethod
+    def load(cls, name: str, language: str, setting: str) -> "Network":
+        """Downloaded and rebuilt first if need be. `setting` is the `models` setting."""
+        with suppress(DamagedModel):
+            return cls(prepare(name, setting), language)
+        return cls(prepare(name, setting, afresh=True), language)
+
+    def __init__(self, folder: Path, language: str) -> None:
         try:
             self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-            self.model = Rebuilt(folder, afresh)
+            self.model = RebuiltModel(folder)
         except Exception as error:
             cure = "Remove it with `voice-game models remove`, and start again to fetch it afresh."
-            raise UserError(f"The model in {folder} is damaged ({str(error)[:80]}). {cure}") from None
+            raise DamagedModel(f"The model in {folder} is damaged ({str(error)[:80]}). {cure}") from None
         special = self.tokenizer.token_to_id
         self.whisper = special("<|startoftranscript|>") is not None
         names = ["<|startoftranscript|>", f"<|{language}|>", "<|transcribe|>", "<|notimestamps|>"]

@@ -1,15 +1,17 @@
 """A Piper voice on Hugging Face. Any may be named, so its size and SHA-256 are the hub's, for a pinned revision."""
 
+import os
 import re
 from pathlib import Path
-from typing import Any
 
-from voice_game.models.fetching import fetch
-from voice_game.models.hub import endpoint
-from voice_game.models.pins import Pin
+from voice_game.models.copies import hub_copies, store_folder
+from voice_game.models.download import endpoint, fetch, hub_url
+from voice_game.models.pinned import Pin
+from voice_game.models.store import locked
 
 REPOSITORY = "rhasspy/piper-voices"
 REVISION = "787e2bde51f316fdd6727dbe37b765f37c766413"
+FOLDER = "piper-voices"
 _NAME = re.compile(r"(([a-z]{2,3})_[A-Z]{2})-(\w+)-(x_low|low|medium|high)")
 
 
@@ -24,22 +26,18 @@ def files(name: str) -> list[str]:
 
 def present(name: str) -> Path | None:
     """The model of an earlier download, with no use of the network."""
-    from huggingface_hub import try_to_load_from_cache
-
-    found = [try_to_load_from_cache(REPOSITORY, file, revision=REVISION) for file in files(name)]
-    return Path(str(found[-1])) if found and all(isinstance(path, str) for path in found) else None
+    roots = [store_folder() / FOLDER, *hub_copies(REPOSITORY, REVISION)]
+    copies = ([root / file for file in files(name)] for root in roots)
+    return next((copy[-1] for copy in copies if copy and all(map(os.path.isfile, copy))), None)
 
 
 def download(name: str) -> Path:
-    from filelock import FileLock
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download
 
     config, model = files(name)
-    source: dict[str, Any] = {"revision": REVISION, "endpoint": endpoint()}
-    target = Path(hf_hub_download(REPOSITORY, config, token=False, **source)).with_suffix("")
-    url = hf_hub_url(REPOSITORY, model, **source)
-    published = get_hf_file_metadata(url, token=False)
-    with FileLock(target.with_suffix(".lock")):
-        if not target.exists():
-            fetch(url, Pin(published.size or 0, published.etag or ""), target)
-    return target
+    url = hub_url(REPOSITORY, REVISION, model)
+    with locked(FOLDER) as folder:
+        hf_hub_download(REPOSITORY, config, revision=REVISION, local_dir=folder, endpoint=endpoint(), token=False)
+        stated = get_hf_file_metadata(url, token=False)
+        fetch(url, Pin(stated.size or 0, stated.etag or ""), folder / model)
+    return folder / model

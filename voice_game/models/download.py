@@ -1,11 +1,13 @@
-"""Downloading one pinned file, in as many sittings as it takes."""
+"""Downloading one pinned file, going on where an earlier run stopped, which Hugging Face's own client cannot."""
 
+import os
 import time
 from http import HTTPStatus
 from pathlib import Path
 
-from voice_game.models.pins import Pin
+from voice_game.models.pinned import Pin
 
+HUB = "https://huggingface.co"
 # A connection that is silent for this long has broken off. Hugging Face's own variable can make it longer.
 PATIENCE_SECONDS = 30
 # Tries in a row that may bring nothing new, and the seconds between two.
@@ -15,6 +17,14 @@ PAUSE_SECONDS = 1
 
 class DownloadError(Exception):
     """The network or the server failed, as opposed to the disk."""
+
+
+def endpoint() -> str:
+    return (os.environ.get("HF_ENDPOINT") or HUB).rstrip("/")
+
+
+def hub_url(repository: str, revision: str, file: str) -> str:
+    return f"{endpoint()}/{repository}/resolve/{revision}/{file}"
 
 
 def draft_of(target: Path) -> Path:
@@ -31,8 +41,11 @@ def received(target: Path) -> int:
 
 def fetch(url: str, pin: Pin, target: Path) -> None:
     """`target` appears once it is whole and checked. What an interruption leaves is kept for the next call."""
+    if pin.fits(target, thorough=True):
+        return
     draft = draft_of(target)
     target.parent.mkdir(parents=True, exist_ok=True)
+    target.unlink(missing_ok=True)
     resumed = received(target) > 0
     _complete(url, pin.size, target)
     if pin.fits(draft, thorough=True):

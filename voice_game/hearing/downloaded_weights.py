@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from onnx import numpy_helper
 from safetensors import safe_open
 
-from voice_game.hearing.builder import Weights
+from voice_game.hearing.quantised_layers import Weights
 
 # Moonshine's names for what Whisper also has.
 _RENAMED = {

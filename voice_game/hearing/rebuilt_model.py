@@ -1,11 +1,8 @@
-"""A downloaded model in the form that is run: made once, and kept beside the download where that can be written."""
+"""Moonshine or Whisper in the form that is run: rebuilt once from the download, and loaded from the store."""
 
-import contextlib
 import io
 import json
 import os
-import shutil
-import tempfile
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -15,25 +12,23 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from voice_game import paths
+from voice_game import models
 from voice_game.audio import Samples
 from voice_game.files import write_whole
 from voice_game.hearing import memory, window
 
-# Raise it when graphs.py or window.py changes what it makes.
-BUILD = "rebuilt-3"
-# Written last, so it marks a finished build.
-_SILENCE = "silence.npz"
+# The modules beside this one whose code decides what is built. A change to any of them rebuilds the models.
+BUILT_BY = ("rebuilt_model", "encoder_decoder", "quantised_layers", "downloaded_weights", "window")
 
 
-class Rebuilt:
-    def __init__(self, folder: Path, afresh: bool) -> None:
-        config, place = _config(folder), prepare(folder, afresh)
-        self.encoder, self.decoder = _session(place / "encoder.onnx"), _session(place / "decoder.onnx")
-        with np.load(place / _SILENCE) as silence:
+class RebuiltModel:
+    def __init__(self, folder: Path) -> None:
+        config = _config(folder)
+        self.encoder, self.decoder = _session(folder / "encoder.onnx"), _session(folder / "decoder.onnx")
+        with np.load(folder / "silence.npz") as silence:
             # Empty for Moonshine.
             self.silence: dict[str, Samples] = dict(silence)
-        self._embedding, self._row = place / "embedding", 2 * (config.get("d_model") or config["hidden_size"])
+        self._embedding, self._row = folder / "embedding", 2 * (config.get("d_model") or config["hidden_size"])
         if self._embedding.stat().st_size != self._row * config["vocab_size"]:
             raise ValueError("its embedding is cut short")
 
@@ -47,35 +42,28 @@ class Rebuilt:
         return np.array(rows)
 
 
-def prepare(folder: Path, afresh: bool = False) -> Path:
+def prepare(name: str, setting: str, afresh: bool = False) -> Path:
     """The folder of the rebuilt model. The first time takes some seconds."""
-    places = [folder / BUILD, paths.cache_folder() / f"{BUILD}-{folder.name}"]
-    for place in places:
-        if not afresh and os.path.exists(place / _SILENCE):  # noqa: PTH110 (never raises)
-            return place
-    for place in places:
-        with contextlib.suppress(OSError):
-            return _build(folder, place)
-    return _build(folder, Path(tempfile.mkdtemp(prefix=paths.APP)))
+    code = b"".join(Path(__file__).with_stem(module).read_bytes() for module in BUILT_BY)
+    return models.rebuilt(name, setting, code, _build, afresh)
 
 
-def _build(folder: Path, place: Path) -> Path:
-    from voice_game.hearing.graphs import rebuild
+def _build(source: Path, target: Path) -> None:
+    from voice_game.hearing.encoder_decoder import rebuild
 
-    for earlier in set(folder.glob("rebuilt-*")) - {place}:
-        shutil.rmtree(earlier, ignore_errors=True)
-    for name, content in rebuild(folder):
-        write_whole(place / name, content)
+    for name in ("config.json", "tokenizer.json"):
+        write_whole(target / name, (source / name).read_bytes())
+    for name, content in rebuild(source):
+        write_whole(target / name, content)
         memory.give_back()
-    config, stored = _config(folder), io.BytesIO()
+    config, stored = _config(source), io.BytesIO()
     silence: dict[str, Any] = {}
     if config["model_type"] == "whisper":
         shape = config["encoder_attention_heads"], config["d_model"]
-        silence = window.standing_silence(_session(place / "priming.onnx"), *shape)
+        silence = window.standing_silence(_session(target / "priming.onnx"), *shape)
     np.savez(stored, **silence)
-    write_whole(place / _SILENCE, stored.getvalue())
+    write_whole(target / "silence.npz", stored.getvalue())
     memory.give_back()
-    return place
 
 
 def _config(folder: Path) -> Any:

@@ -1,4 +1,4 @@
-"""Rebuild a downloaded Moonshine or Whisper for scoring many short phrases at once.
+"""The ONNX graphs of Moonshine and Whisper, rebuilt for scoring many short phrases at once.
 
 The published decoders take one row for each hypothesis, copy the audio's keys for every row and unpack their output
 layer at every step. This one takes any tree of tokens in a single call, with a mask that says who descends from whom.
@@ -14,8 +14,8 @@ import onnx
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
-from voice_game.hearing import published
-from voice_game.hearing.builder import CONTRIB, OPSET, Builder
+from voice_game.hearing.downloaded_weights import WhisperWeights, moonshine_decoder
+from voice_game.hearing.quantised_layers import CONTRIB, OPSET, GraphBuilder
 
 POSITIONS = 256
 EMBEDDING = "decoder.embed_tokens.weight"
@@ -26,11 +26,11 @@ def rebuild(folder: Path) -> Iterator[tuple[str, bytes | bytearray]]:
     """The name and content of each file: the encoder, the decoder, and a row of half floats for each token."""
     config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
     whisper = config["model_type"] == "whisper"
-    weights = published.WhisperWeights(folder) if whisper else published.moonshine_decoder(folder)
+    weights = WhisperWeights(folder) if whisper else moonshine_decoder(folder)
     depth = config["decoder_layers" if whisper else "decoder_num_hidden_layers"]
     heads = config["decoder_attention_heads" if whisper else "decoder_num_attention_heads"]
     layers = [f"decoder.layers.{n}" for n in range(depth)]
-    g = Builder("encoder", weights, heads)
+    g = GraphBuilder("encoder", weights, heads)
     sound, opset = (_whisper_encoder(g, config), OPSET) if whisper else _moonshine_encoder(g, folder)
     for layer in layers:
         memory = g.heads(sound, f"{layer}.encoder_attn", "kv")
@@ -40,13 +40,13 @@ def rebuild(folder: Path) -> Iterator[tuple[str, bytes | bytearray]]:
     yield from g.finished(opset)
     if whisper:
         yield "priming.onnx", g.exposing(".own_")
-    g = Builder("decoder", weights, heads)
+    g = GraphBuilder("decoder", weights, heads)
     _decoder(g, layers, config)
     yield from g.finished()
     yield "embedding", weights[EMBEDDING].astype(np.float16).tobytes()
 
 
-def _moonshine_encoder(g: Builder, folder: Path) -> tuple[str, int]:
+def _moonshine_encoder(g: GraphBuilder, folder: Path) -> tuple[str, int]:
     """The published encoder, rounded. Return its output and its operator set."""
     model = onnx.load(folder / "onnx" / "encoder_model.onnx")
     stored = {tensor.name: tensor for tensor in model.graph.initializer}
@@ -60,7 +60,7 @@ def _moonshine_encoder(g: Builder, folder: Path) -> tuple[str, int]:
     return model.graph.output[0].name, model.opset_import[0].version
 
 
-def _whisper_encoder(g: Builder, config: Config) -> str:
+def _whisper_encoder(g: GraphBuilder, config: Config) -> str:
     x = g.input("features")
     for layer, stride in (("encoder.conv1", 1), ("encoder.conv2", 2)):
         x = g.op("Conv", x, *g.parts(layer, "weight", "bias"), pads=[1, 1], strides=[stride])
@@ -75,7 +75,7 @@ def _whisper_encoder(g: Builder, config: Config) -> str:
     return g.norm(x, "encoder.layer_norm")
 
 
-def _with_silence(g: Builder, layer: str, keys: str, values: str) -> list[str]:
+def _with_silence(g: GraphBuilder, layer: str, keys: str, values: str) -> list[str]:
     """Keys, values and mask: those of the standing silence (see window.py), then the audio's own."""
     joined = [
         g.op("Concat", g.input(f"{layer}.silence_{part}"), g.op("Identity", own, name=f"{layer}.own_{part}"), axis=1)
@@ -85,7 +85,7 @@ def _with_silence(g: Builder, layer: str, keys: str, values: str) -> list[str]:
     return [*joined, g.op("Pad", g.input(f"{layer}.silence_mask"), after)]
 
 
-def _decoder(g: Builder, layers: list[str], config: Config) -> None:
+def _decoder(g: GraphBuilder, layers: list[str], config: Config) -> None:
     x, positions = g.input("embedded", TensorProto.FLOAT16), g.input("positions", TensorProto.INT64)
     mask, scored = g.input("mask"), g.input("scored", TensorProto.INT64)
     x = g.op("Cast", x, to=TensorProto.FLOAT)
@@ -117,7 +117,7 @@ def _decoder(g: Builder, layers: list[str], config: Config) -> None:
     g.output(g.op("LogSoftmax", g.times(last, g.weights[EMBEDDING])), "next")
 
 
-def _feed_forward(g: Builder, x: str, layer: str, gated: bool) -> str:
+def _feed_forward(g: GraphBuilder, x: str, layer: str, gated: bool) -> str:
     y = g.linear(g.norm(x, f"{layer}.final_layer_norm"), f"{layer}.fc1")
     if gated:
         value, gate = f"{layer}.value", f"{layer}.gate"

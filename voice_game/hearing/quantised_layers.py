@@ -20,7 +20,7 @@ _WEIGHT_STEPS, _STEPS = 63, 127
 _SPREAD = reduce(np.kron, [np.array([[1, 1], [1, -1]]) / np.sqrt(2)] * 5).astype(np.float32)
 
 
-class Builder:
+class GraphBuilder:
     def __init__(self, name: str, weights: Weights, heads: int) -> None:
         self.graph = helper.make_graph([], name, [], [])
         self.weights, self.width, self.head_count = weights, len(weights["decoder.layer_norm.weight"]), heads
