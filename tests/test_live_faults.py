@@ -15,7 +15,7 @@ from tests import hosted, screens_referee
 from tests.hosted import deal_file, host_wire, sees
 from tests.soundcard import wait_for
 from voice_game import models, paths
-from voice_game.models.shelf import pinned
+from voice_game.models.pinned import pinned
 
 host, wires = hosted.host, screens_referee.wires
 MODELS = ("moonshine-base", "whisper-small")
@@ -151,7 +151,7 @@ def test_onnxruntime_starts_no_telemetry(tmp_path, offline):
     """It reports from native code, which the watch above cannot see. Its first step is to store an identifier."""
     pytest.importorskip("onnxruntime")
     bare = {"HOME": str(tmp_path), "https_proxy": offline["HF_ENDPOINT"]}
-    subprocess.run([sys.executable, "-c", "import voice_game.hearing.rebuilt"], env=bare, check=True)
+    subprocess.run([sys.executable, "-c", "import voice_game.hearing.rebuilt_model"], env=bare, check=True)
     assert not list(tmp_path.iterdir())
 
 
