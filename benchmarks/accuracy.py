@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks import baselines, labels, marks, product, scenes, shell, transcribers
 from benchmarks.labels import Labelled
 from benchmarks.transcribers import Sphinx, Whisper
-from voice_game.scenes import Scene
+from voice_game.app.scenes import Scene
 
 SYNTHETIC_EACH = 20
 Systems = dict[str, Callable[[Scene], marks.Outcome]]

@@ -15,13 +15,13 @@ import numpy as np
 from benchmarks import labels, live, marks, product, shell, transcribers
 from benchmarks.labels import Labelled
 from benchmarks.scenes import Author
-from tests.soundcard import SoundCard
-from voice_game.audio import RATE, Samples
+from tests.support.soundcard import SoundCard
+from voice_game.app.replay import read_audio
+from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.language.phrases import Intent
-from voice_game.replay import read_audio
-from voice_game.rules.key import Deal
-from voice_game.rules.moves import CARDS, UNLIMITED
+from voice_game.game.key import Deal
+from voice_game.game.moves import CARDS, UNLIMITED
+from voice_game.language.commands import Intent
 
 # A game's first cards are the red agents. One is left over, so that the game never ends.
 KEY = "R" * 9 + "B" * 8 + "N" * 7 + "A"

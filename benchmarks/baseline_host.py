@@ -10,15 +10,15 @@ import numpy as np
 
 from benchmarks import shell, transcribers
 from benchmarks.baselines import Baseline
-from voice_game import settings
-from voice_game.audio import RATE
+from voice_game.app.live.terminal import Terminal, read_lines
+from voice_game.app.scenes import read_deal
+from voice_game.audio.devices import Devices
+from voice_game.audio.samples import RATE
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import find
-from voice_game.language.phrases import Moment
-from voice_game.live.terminal import Terminal, read_lines
-from voice_game.scenes import read_deal
-from voice_game.sound.chimes import chime
-from voice_game.sound.devices import Devices
+from voice_game.language.phrases import Expected
+from voice_game.speech.chimes import chime
+from voice_game.storage import settings
 
 
 def main() -> None:
@@ -30,7 +30,7 @@ def main() -> None:
     pack = find(settings.load({}).language)
     whisper, grammar = transcribers.Whisper(options.whisper, pack.code), Grammar(pack)
     # The first transcription is slower than the rest.
-    whisper.transcribe(np.zeros(RATE, np.float32), Moment((), frozenset()))
+    whisper.transcribe(np.zeros(RATE, np.float32), Expected((), frozenset()))
     inbox: queue.SimpleQueue[Callable[[], None]] = queue.SimpleQueue()
 
     def emit(name: str, fields: Mapping[str, object]) -> None:

@@ -12,16 +12,17 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from benchmarks.marks import Outcome
-from voice_game.audio import RATE, Samples
-from voice_game.hearing.vad import BLOCK, BLOCK_SECONDS, Vad
+from voice_game.app.referee import Emit
+from voice_game.app.replay import read_audio
+from voice_game.app.scenes import Scene
+from voice_game.audio.samples import RATE, Samples
+from voice_game.audio.vad import BLOCK, BLOCK_SECONDS, Vad
+from voice_game.game.key import Deal
+from voice_game.game.moves import Clue, Entry, Pass, Undo
+from voice_game.game.table import Phase
+from voice_game.language.commands import CLUES, Intent
 from voice_game.language.grammar import Grammar, words_of
-from voice_game.language.phrases import CLUES, Intent, Moment, Phrase
-from voice_game.referee import Emit
-from voice_game.replay import read_audio
-from voice_game.rules.key import Deal
-from voice_game.rules.moves import Clue, Entry, Pass, Undo
-from voice_game.rules.table import Phase
-from voice_game.scenes import Scene
+from voice_game.language.phrases import Expected, Phrase
 
 # Silero's own defaults for the start and the end of speech.
 STARTS, GOES_ON = 0.5, 0.35
@@ -34,7 +35,7 @@ PAUSE = 2.0
 
 
 class Transcriber(Protocol):
-    def transcribe(self, audio: Samples, moment: Moment) -> str: ...
+    def transcribe(self, audio: Samples, expected: Expected) -> str: ...
 
 
 class Baseline:
@@ -64,8 +65,8 @@ class Baseline:
 
     def take(self, text: str) -> None:
         """Act on a transcript or a typed line."""
-        parse, moment = self._grammar.parse, self._moment
-        phrase = parse(text, moment) or self._nearest(text) or parse(f"{self._unmatched} {text}", moment)
+        parse, expected = self._grammar.parse, self._moment
+        phrase = parse(text, expected) or self._nearest(text) or parse(f"{self._unmatched} {text}", expected)
         marked, self._marked, self._unmatched = self._marked, None, "" if phrase else text
         if phrase is None:
             return
@@ -83,11 +84,11 @@ class Baseline:
             self._play(self._deal.touch(card), "reveal", {"word": self._table.words[card]})
 
     @property
-    def _moment(self) -> Moment:
+    def _moment(self) -> Expected:
         guessing = {Intent.TOUCH, Intent.POINT, Intent.PASS if self._table.guesses else Intent.NOT_A_CLUE}
         fitting = guessing if self._table.phase is Phase.GUESS else set(CLUES)
         fitting |= {Intent.YES, Intent.NO} if self._marked is not None else set()
-        return Moment(self._table.words, frozenset(fitting))
+        return Expected(self._table.words, frozenset(fitting))
 
     def _nearest(self, text: str) -> Phrase | None:
         """The card that the last words are most like, alone or after something like a way to say "touch"."""

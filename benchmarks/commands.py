@@ -19,20 +19,20 @@ import wordfreq
 
 from benchmarks import live, shell
 from benchmarks.product import Product
-from voice_game.dialogue.conversation import Language
+from voice_game.app.dealer import Evening
+from voice_game.app.live import view
+from voice_game.app.referee import Referee
 from voice_game.dialogue.signals import Play
 from voice_game.errors import UserError
-from voice_game.evening import Evening
-from voice_game.language.phrases import Intent
-from voice_game.live import view
-from voice_game.referee import Referee
-from voice_game.rules.key import Deal
-from voice_game.rules.moves import CARDS, Clue, Entry, Foul, Mode, Undo
-from voice_game.saved import Saved
-from voice_game.saved_games import SavedGames
+from voice_game.game.key import Deal
+from voice_game.game.moves import CARDS, Clue, Entry, Foul, Mode, Undo
+from voice_game.language.commands import Intent
+from voice_game.language.language import Language
+from voice_game.language.words.deck import deck
 from voice_game.screens import table_view
-from voice_game.status import Tap
-from voice_game.words.deck import deck
+from voice_game.screens.status import Tap
+from voice_game.storage.save_format import Saved
+from voice_game.storage.saved_games import SavedGames
 
 Action = Callable[[], object]
 # An action is repeated until it has had this many runs, or seconds.
@@ -75,7 +75,7 @@ class Actions:
         return start
 
     def choice(self, _: int) -> Action:
-        return lambda: Language.of(self._product.settings)
+        return lambda: Language(self._product.settings)
 
     def tap(self, moves: int) -> Action:
         referee = self._referee()
@@ -98,9 +98,9 @@ class Actions:
 
     def undo(self, moves: int) -> Action:
         product, games = self._product, SavedGames(self._folder / f"undo-{moves}")
-        evening = Evening(product.language, product.settings, self._chance, games.save)
-        evening.resume(self._long_game(moves))
-        return lambda: evening.play(Play(Undo()))
+        dealer = Evening(product.language, product.settings, self._chance, games.save)
+        dealer.resume(self._long_game(moves))
+        return lambda: dealer.play(Play(Undo()))
 
     def resume(self, moves: int) -> Action:
         folder, referee = self._folder / f"resume-{moves}", self._referee()
@@ -120,7 +120,7 @@ class Actions:
         referee.new_game()
         # A new word each time, since verdicts may be remembered.
         clues = ("".join(self._chance.sample(self._deck, letters))[:letters] for _ in range(RUNS))
-        referee.evening.language.judge.warm()
+        referee.dealer.language.judge.warm()
         return lambda: view.check_clue(referee, next(clues))
 
     def replay(self, scenes: int) -> Action:

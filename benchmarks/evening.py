@@ -22,7 +22,7 @@ from benchmarks.product import Product
 from benchmarks.rooms import ROOMS, Room
 from benchmarks.scenes import Author
 from benchmarks.speech import LANGUAGES, PACES, Speakers
-from voice_game.audio import RATE, Samples
+from voice_game.audio.samples import RATE, Samples
 from voice_game.language.pack import find
 
 # Games are dealt from this few cards, so that most lines are synthesised once and then read from disk.

@@ -11,9 +11,9 @@ import tracemalloc
 from collections import Counter
 from pathlib import Path
 
-from voice_game import settings
-from voice_game.judge import Judge, Verdict, dictionary
+from voice_game.language.judge import Judge, Verdict, dictionary
 from voice_game.language.pack import find
+from voice_game.storage import settings
 
 BOARD = 25
 

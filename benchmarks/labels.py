@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from voice_game.app.scenes import MAX_SCENES_BYTES, Scene, read_scenes
 from voice_game.errors import UserError
-from voice_game.files import read_text
-from voice_game.scenes import MAX_SCENES_BYTES, Scene, read_scenes
+from voice_game.storage.files import read_text
 
 
 @dataclass(frozen=True)

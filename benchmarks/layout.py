@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
+from voice_game.dialogue.layout import LayoutDialogue
 
 from benchmarks import labels, shell
 from benchmarks.labels import Labelled
 from benchmarks.product import Product
 from benchmarks.stages import LONGEST_SPEECH, Microphone
-from voice_game.audio import RATE, Samples
-from voice_game.dialogue.layout import LayoutDialogue
+from voice_game.app.replay import read_audio
+from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.replay import read_audio
-from voice_game.rules.moves import CARDS, SIDE
+from voice_game.game.moves import CARDS, SIDE
 from voice_game.text import squash
 
 WAYS = {"one by one": 1, "five to a breath": SIDE}

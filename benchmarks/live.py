@@ -18,11 +18,11 @@ import tomlkit
 
 from benchmarks import transcribers
 from benchmarks.marks import Event
-from tests.soundcard import Recording, SoundCard
-from voice_game import paths, settings
-from voice_game.audio import RATE, Samples
+from tests.support.soundcard import Recording, SoundCard
+from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.rules.key import Deal
+from voice_game.game.key import Deal
+from voice_game.storage import paths, settings
 
 PLAY = ("voice_game", "play", "--no-browser")
 # A sample above this is the referee's sound.
@@ -88,10 +88,10 @@ class Hosted:
         self.events: list[Event] = []
         threading.Thread(target=self._read, args=(events,), daemon=True).start()
 
-    def since(self, moment: float, *names: str) -> list[Event]:
+    def since(self, expected: float, *names: str) -> list[Event]:
         if self._process.poll() is not None:
             raise UserError(f"The referee stopped, with status {self._process.returncode}.")
-        return [event for event in self.events if event["at"] >= moment and event["event"] in names]
+        return [event for event in self.events if event["at"] >= expected and event["event"] in names]
 
     def type(self, line: str) -> None:
         print(line, file=self._process.stdin, flush=True)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Sequence
 from benchmarks.scenes import Author
 from benchmarks.speech import filled
 from benchmarks.stages import Stage
-from voice_game.language.phrases import Intent
-from voice_game.rules.moves import Clue, Foul, Identity, Pass, Touch
-from voice_game.rules.table import Phase, Table
+from voice_game.game.moves import Clue, Foul, Identity, Pass, Touch
+from voice_game.game.table import Phase, Table
+from voice_game.language.commands import Intent
 from voice_game.text import fold
 
 # By voice, before someone goes to the keyboard; and replies to the referee in each try.

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import shell, transcribers
 from voice_game.errors import UserError
-from voice_game.files import read_text
+from voice_game.storage.files import read_text
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#e69f00", "#999999")

@@ -4,15 +4,16 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
-from benchmarks.marks import Event, Outcome
-from voice_game import settings
-from voice_game.dialogue.conversation import Language
 from voice_game.dialogue.game import GameDialogue
-from voice_game.hearing import engines
-from voice_game.hearing.recogniser import Recogniser
-from voice_game.replay import read_audio
-from voice_game.scenes import Scene
-from voice_game.simulation import Simulation
+
+from benchmarks.marks import Event, Outcome
+from voice_game.app.replay import read_audio
+from voice_game.app.scenes import Scene
+from voice_game.app.simulation import Simulation
+from voice_game.language.language import Language
+from voice_game.recognition import engines
+from voice_game.recognition.recogniser import Recogniser
+from voice_game.storage import settings
 
 NAME = "Voice Game"
 
@@ -23,7 +24,7 @@ class Product:
     def __init__(self, language: str, engine: str = "auto") -> None:
         chosen = {"language": language, "engine": engine, "models": settings.load({}).models}
         self.settings = settings.defaults().changed(chosen, "the command line")
-        self._language = cache(Language.of)
+        self._language = cache(Language)
         self.language = self._language(self.settings)
         self._recogniser: Recogniser | None = None
 

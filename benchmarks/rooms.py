@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import ArrayLike
 
-from voice_game.audio import RATE, Samples
+from voice_game.audio.samples import RATE, Samples
 
 CUBIC_METRES = 60
 METRES_AWAY = (0.9, 1.6)

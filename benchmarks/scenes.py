@@ -13,15 +13,15 @@ import soundfile
 from benchmarks import labels, shell
 from benchmarks.rooms import ROOMS, convolved
 from benchmarks.speech import LANGUAGES, PACES, Speakers, filled
-from voice_game import settings
-from voice_game.audio import RATE, Samples
-from voice_game.dialogue.conversation import Language
-from voice_game.judge import Verdict
-from voice_game.replay import read_audio
-from voice_game.rules.key import Deal
-from voice_game.rules.moves import Mode
-from voice_game.words import dealing
-from voice_game.words.deck import deck
+from voice_game.app.replay import read_audio
+from voice_game.audio.samples import RATE, Samples
+from voice_game.game.key import Deal
+from voice_game.game.moves import Mode
+from voice_game.language.judge import Verdict
+from voice_game.language.language import Language
+from voice_game.language.words import dealing
+from voice_game.language.words.deck import deck
+from voice_game.storage import settings
 
 KINDS = ("word", "touch", "clue", "talk-guess", "talk-clue")
 USUAL_ROOMS = ("table", "lively")
@@ -35,7 +35,7 @@ class Author:
     """Writes scenes in one language."""
 
     def __init__(self, code: str) -> None:
-        self.language = Language.of(settings.defaults().changed({"language": code}, "the command line"))
+        self.language = Language(settings.defaults().changed({"language": code}, "the command line"))
         self.speakers = Speakers(self.language.pack)
         self._deck = deck(self.language.pack)
 

@@ -10,10 +10,10 @@ from unittest.mock import patch
 
 from playwright.sync_api import sync_playwright
 
-from tests.browser import PHONE, Devices, find_chromium
-from tests.screens_referee import Referee, Wires
-from voice_game import paths
-from voice_game.rules.moves import Clue, Undo
+from tests.support.browser import PHONE, Devices, find_chromium
+from tests.support.screens_referee import Referee, Wires
+from voice_game.game.moves import Clue, Undo
+from voice_game.storage import paths
 
 SCREENS = 20
 # In a room each page has a processor of its own. Here they share one with the server.

@@ -16,13 +16,13 @@ import numpy as np
 import soundfile
 import soxr
 
-from voice_game import paths
-from voice_game.audio import RATE, Samples
+from voice_game.app.replay import read_audio
+from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
-from voice_game.files import write_whole
 from voice_game.language.pack import Pack
-from voice_game.replay import read_audio
-from voice_game.sound import catalogue
+from voice_game.speech import catalogue
+from voice_game.storage import paths
+from voice_game.storage.files import write_whole
 
 LINES = Path(__file__).with_name("lines")
 LANGUAGES = sorted(file.stem for file in LINES.glob("*.toml"))

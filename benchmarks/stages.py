@@ -8,13 +8,14 @@ import numpy as np
 
 from benchmarks import live
 from benchmarks.marks import Event
-from tests.soundcard import SoundCard
-from voice_game import paths, saved
-from voice_game.audio import RATE, Samples
-from voice_game.hearing.vad import BLOCK
-from voice_game.rules.key import Deal
-from voice_game.rules.table import Table
-from voice_game.simulation import Simulation
+from tests.support.soundcard import SoundCard
+from voice_game.app.simulation import Simulation
+from voice_game.audio.samples import RATE, Samples
+from voice_game.audio.vad import BLOCK
+from voice_game.game.key import Deal
+from voice_game.game.table import Table
+from voice_game.storage import paths
+from voice_game.storage import save_format as saved
 
 # Seconds that a player waits for an answer to a move, and after a line of talk.
 PATIENCE, BREATH = 3.0, 0.3
@@ -81,18 +82,18 @@ class Simulated:
         return self._referee.now
 
     def game(self) -> tuple[Deal, Table]:
-        evening = self._referee.evening
-        assert evening.deal and evening.table
-        return evening.deal, evening.table
+        dealer = self._referee.dealer
+        assert dealer.deal and dealer.table
+        return dealer.deal, dealer.table
 
     def say(self, text: str, attempt: int, move: bool) -> None:
-        (sound, _), mouth = self._voice(text, attempt), self._referee.mouth
+        (sound, _), playback = self._voice(text, attempt), self._referee.playback
         began = time.process_time()
         self._microphone.hear(sound)
-        self._microphone.until(lambda: mouth.speaking, PATIENCE if move else BREATH)
-        if move and mouth.speaking:
+        self._microphone.until(lambda: playback.speaking, PATIENCE if move else BREATH)
+        if move and playback.speaking:
             self.answers.append(time.process_time() - began)
-        self._microphone.until(lambda: not mouth.speaking, LONGEST_SPEECH)
+        self._microphone.until(lambda: not playback.speaking, LONGEST_SPEECH)
         self._microphone.wait(REACTION)
 
     def type(self, text: str) -> None:
@@ -100,7 +101,7 @@ class Simulated:
 
     def wait(self, seconds: float) -> None:
         self._microphone.wait(seconds)
-        self._microphone.until(lambda: not self._referee.mouth.speaking, LONGEST_SPEECH)
+        self._microphone.until(lambda: not self._referee.playback.speaking, LONGEST_SPEECH)
 
 
 class Live:

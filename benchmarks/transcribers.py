@@ -7,10 +7,11 @@ from importlib.util import find_spec
 
 import numpy as np
 
-from voice_game.audio import Samples
+from voice_game.audio.samples import Samples
 from voice_game.errors import UserError
+from voice_game.language.commands import CLUES, Intent
 from voice_game.language.grammar import Grammar, words_of
-from voice_game.language.phrases import CLUES, Intent, Moment
+from voice_game.language.phrases import Expected
 
 WHISPER_MODEL = "Systran/faster-whisper-base"
 # A larger grammar is too slow to build and to search.
@@ -43,12 +44,12 @@ class Whisper:
                 f"Cannot load {model} ({type(error).__name__}). Check the network, or give --whisper a converted copy."
             ) from None
 
-    def transcribe(self, audio: Samples, moment: Moment) -> str:
+    def transcribe(self, audio: Samples, expected: Expected) -> str:
         # It is told the cards. One temperature and a short limit spare it slow retries and loops.
         segments, _ = self._model.transcribe(
             audio,
             language=self._language,
-            hotwords=", ".join(moment.cards) if Intent.TOUCH in moment.fitting else None,
+            hotwords=", ".join(expected.cards) if Intent.TOUCH in expected.fitting else None,
             temperature=0,
             without_timestamps=True,
             max_new_tokens=32,
@@ -73,24 +74,24 @@ class Sphinx:
         numbers = self._choice(names[0] for names in grammar.numbers.values())
         self._add("clues", f"[clue] {self._choice(filter(str.isalpha, common))} {numbers}")
 
-    def transcribe(self, audio: Samples, moment: Moment) -> str:
-        decoder, guessing = self._decoder, not moment.fitting & CLUES
+    def transcribe(self, audio: Samples, expected: Expected) -> str:
+        decoder, guessing = self._decoder, not expected.fitting & CLUES
         if guessing:
             decoder.activate_search("clues")
-            self._add("guesses", self._guesses(moment))
+            self._add("guesses", self._guesses(expected))
         decoder.activate_search("guesses" if guessing else "clues")
         decoder.start_utt()
         decoder.process_raw((audio * 32767).astype(np.int16).tobytes(), full_utt=True)
         decoder.end_utt()
         return str(found.hypstr) if (found := decoder.hyp()) else ""
 
-    def _guesses(self, moment: Moment) -> str:
+    def _guesses(self, expected: Expected) -> str:
         # Any phrase is one more thing to mistake talk for, so it gets only those that the scenes need.
-        grammar, intents = self._grammar, sorted(moment.fitting - {Intent.NOT_A_CLUE})
+        grammar, intents = self._grammar, sorted(expected.fitting - {Intent.NOT_A_CLUE})
         patterns = [" ".join(pattern) for intent in intents for pattern in grammar.patterns[intent]]
         verbs = self._choice(pattern.removesuffix("{card}") for pattern in patterns if pattern.endswith(" {card}"))
         fixed = [f"| {self._choice(plain)}"] if (plain := [p for p in patterns if "{" not in p]) else []
-        move = " ".join([f"[{verbs}] [the] {self._choice(moment.cards)}", *fixed])
+        move = " ".join([f"[{verbs}] [the] {self._choice(expected.cards)}", *fixed])
         return f"[{self._choice(grammar.before)}] ({move}) [{self._choice(grammar.after)}]"
 
     def _choice(self, phrases: Iterable[str]) -> str:

@@ -11,10 +11,10 @@ import soundfile
 import torch
 from transformers import WhisperFeatureExtractor, WhisperForConditionalGeneration, WhisperTokenizerFast
 
-from voice_game import models
-from voice_game.models.pinned import pinned
+from voice_game.storage import models
+from voice_game.storage.models.pinned import pinned
 
-FOLDER = Path(__file__).parent.parent / "tests" / "whisper_reference"
+FOLDER = Path(__file__).parent.parent / "tests/recognition/onnx/whisper_reference"
 # Language, earlier talk, and text. The clip is flite's rms voice saying "touch the piano".
 CASES = [
     ("en", "", "Touch the piano."),

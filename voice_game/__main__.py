@@ -1,5 +1,5 @@
 import sys
 
-from voice_game.cli import main
+from voice_game.app.cli import main
 
 sys.exit(main())

@@ -9,7 +9,7 @@ from pathlib import Path
 from scripts.judge_tables import english, french
 from scripts.judge_tables.linker import Linker
 from scripts.judge_tables.source import Source, plain
-from voice_game.judge.dictionary import PHRASES, TABLE, Entry, Kind
+from voice_game.language.judge.dictionary import PHRASES, TABLE, Entry, Kind
 from voice_game.language.pack import Pack, find
 from voice_game.text import squash
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from scripts.judge_tables.source import LONG, Sense, Source, morphynet, uses
 from scripts.judge_tables.vectors import embed
-from voice_game.judge.dictionary import Kind
+from voice_game.language.judge.dictionary import Kind
 from voice_game.text import fold
 
 WORDNET = Path("/usr/share/wordnet")

@@ -9,7 +9,7 @@ from pathlib import Path
 from wordfreq import get_frequency_dict
 
 from scripts.judge_tables.source import Sense, Source, both_ways, morphynet, uses
-from voice_game.judge.dictionary import Kind
+from voice_game.language.judge.dictionary import Kind
 from voice_game.text import fold
 
 # Wiktionary's words beyond Lexique are kept down to this frequency.

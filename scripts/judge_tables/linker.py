@@ -13,8 +13,8 @@ from wordfreq import get_frequency_dict
 from scripts.judge_tables.evidence import CLOSE, DEFINES, PART_CLOSE, Evidence
 from scripts.judge_tables.source import LONG, Source, plain
 from scripts.judge_tables.splitter import Splitter
-from voice_game.judge.dictionary import Kind, Link, Relation
-from voice_game.judge.morphology import MIN_STEM, Morphology, halves, unprefixed
+from voice_game.language.judge.dictionary import Kind, Link, Relation
+from voice_game.language.judge.morphology import MIN_STEM, Morphology, halves, unprefixed
 from voice_game.language.pack import Pack
 
 # Points for a derivation that is sure, and for one that is worth a doubt.

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from voice_game.judge.dictionary import Kind
+from voice_game.language.judge.dictionary import Kind
 from voice_game.text import fold
 
 # Shorter words turn up inside others by chance far more often.

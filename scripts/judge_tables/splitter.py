@@ -2,8 +2,8 @@
 
 from scripts.judge_tables.evidence import ALIKE, CLOSE, DEFINES, PART_CLOSE, Evidence
 from scripts.judge_tables.source import LONG, Source, plain
-from voice_game.judge.dictionary import Kind, Link, Relation
-from voice_game.judge.morphology import MIN_STEM, Morphology, halves
+from voice_game.language.judge.dictionary import Kind, Link, Relation
+from voice_game.language.judge.morphology import MIN_STEM, Morphology, halves
 
 # Points for a compound that is sure, and for one that is worth a doubt.
 SURE, UNSURE = 3, 2

@@ -1,1 +1,1 @@
-"""From phrases, taps and time to moves and announcements. Nothing here touches a device or the key."""
+"""From phrases, taps and time to moves and announcements. It is pure: nothing here touches a device or the key."""

@@ -4,222 +4,217 @@ import re
 from dataclasses import replace
 
 from voice_game.dialogue import answers
-from voice_game.dialogue.conversation import Awaits, Conversation, Draft, Matter, Stage, Topic
+from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import Event, Play
-from voice_game.judge import Judge, Ruling, Verdict
+from voice_game.dialogue.state import (
+    FOR_A_CORRECTION,
+    ClueDoubted,
+    Draft,
+    HowMany,
+    Misheard,
+    OpenClue,
+    Question,
+    ReadBack,
+    Ruling,
+    Spelling,
+    SpymastersAsked,
+)
+from voice_game.game.moves import Clue, Foul, Touch, Undo
+from voice_game.language import judge as judging
+from voice_game.language.commands import CLUES, Intent
 from voice_game.language.grammar import words_of
-from voice_game.language.phrases import CLUES, Heard, Intent, Phrase
-from voice_game.language.script import Script
-from voice_game.rules.moves import Clue, Undo
-from voice_game.rules.table import Phase, Table
+from voice_game.language.judge import Verdict
+from voice_game.language.phrases import Heard, Phrase
 from voice_game.text import squash
 
-# Seconds in which a plain "no" corrects a clue that was read back.
-FOR_A_CORRECTION = 4.0
 # Readings offered before the referee asks to hear the clue again.
 OFFERS = 4
 
 
-def correctable(table: Table) -> bool:
-    return table.phase is Phase.GUESS and not table.guesses
+def due(d: Dialogue) -> bool:
+    return d.table.allows(Clue)
 
 
-def invited(c: Conversation) -> bool:
+def correctable(d: Dialogue) -> bool:
+    """A clue stands, and nothing has been touched for it."""
+    return d.table.allows(Touch) and d.table.allows(Foul)
+
+
+def invited(d: Dialogue) -> bool:
     """Whether the referee has asked about a clue, so that a correction need not be marked as one."""
-    return bool(c.awaits or (c.matter and c.matter.topic in (Topic.CLUE, Topic.CLUE_AGAIN, Topic.HOW_MANY)))
+    return bool(d.open_clue or (d.timed and d.timed.draft) or isinstance(d.pending, ClueDoubted))
 
 
-def give(c: Conversation, heard: Heard) -> None:
-    phrase, earlier, was_invited = heard.readings[0], c.draft, invited(c)
-    if phrase.intent is Intent.SPELL and not was_invited and _letters_by_chance(c, heard):
-        c.talk()
-        return
+def draft(d: Dialogue) -> Draft | None:
+    """The clue that a correction would be about."""
+    known = (d.timed and d.timed.draft) or (d.open_clue and d.open_clue.draft) or d.state.standing
+    return known or (_draft_of(d.table.clue) if d.table.clue and not d.table.guesses else None)
+
+
+def only_talk(d: Dialogue, heard: Heard) -> bool:
+    """Whether it is a number that nobody asked for, or small talk that is letters too, as "oh, I see" is."""
+    if heard.intent is not Intent.SPELL or invited(d):
+        return heard.intent is Intent.NUMBER and not isinstance(d.pending, HowMany)
+    words = words_of(heard.text)
+    letters = (words if heard.phrase.number is None else words[:-1])[-len(heard.phrase.word) :]
+    return any(len(word) > 1 and d.language.grammar.everyday(word) for word in letters)
+
+
+def give(d: Dialogue, heard: Heard) -> Dialogue:
+    phrase, earlier, was_invited, d = heard.phrase, draft(d), invited(d), d.close()
+    replaces = correctable(d) and (was_invited or phrase.intent is not Intent.CLUE)
+    if not replaces and (reason := d.objection(Clue)):
+        return d.say(reason)
     unannounced = phrase.number is None and not was_invited
-    c.close()
-    if not (correctable(c.table) and (was_invited or phrase.intent is not Intent.CLUE)) and c.refuses(Clue):
-        return
     if phrase.number is None and phrase.spelled and earlier:
         phrase = replace(phrase, number=earlier.clue.number)
     others = tuple(other for other in heard.readings[1:] if other.intent in CLUES)[: OFFERS - 1]
     typed = re.search(re.escape(phrase.word), heard.text, re.IGNORECASE) if phrase.spelled else None
-    draft = Draft(phrase, others, typed[0] if typed else "")
+    given = Draft(phrase, others, typed[0] if typed else "")
     if phrase.number is None:
-        c.ask(Topic.HOW_MANY, c.line("how_many", word=phrase.word), draft=draft)
-    elif c.table.clue == Clue(phrase.word, phrase.number):
+        return d.ask(HowMany(phrase, d.line("how_many", word=phrase.word), draft=given))
+    if d.table.clue == Clue(phrase.word, phrase.number):
         # Someone is only reminding the table of it.
-        c.lecture(answers.to(c, Intent.WHAT_CLUE))
-    elif heard.sure and not unannounced:
-        weigh(c, draft)
-    else:
-        _ask(c, draft)
+        return d.say_at_length(answers.to(d, Intent.WHAT_CLUE))
+    return judge(d, given) if heard.sure and not unannounced else _ask(d, given)
 
 
-def number(c: Conversation, heard: Heard) -> None:
-    if c.matter and c.matter.draft and c.matter.topic is Topic.HOW_MANY:
-        clue = replace(c.matter.draft.clue, number=heard.readings[0].number)
-        (weigh if heard.sure else _ask)(c, replace(c.matter.draft, clue=clue, others=()))
-    else:
-        c.talk()
+def number(d: Dialogue, heard: Heard) -> Dialogue:
+    assert d.timed and d.timed.draft
+    given = replace(d.timed.draft, clue=replace(d.timed.draft.clue, number=heard.phrase.number), others=())
+    return judge(d, given) if heard.sure else _ask(d, given)
 
 
-def weigh(c: Conversation, draft: Draft) -> None:
-    """Judge a clue that is known to have been meant as one."""
-    word, heard_only = draft.clue.word, not draft.clue.spelled
-    c.close()
-    if heard_only and (card := _sounds_like_card(c, draft)):
-        _await(c, draft, Awaits.SPELLING, c.line("spell_it", card=card.upper()))
-        return
-    ruling = _judged(c, draft)
-    if ruling.verdict is Verdict.ILLEGAL:
-        # It may be a word that the recogniser does not know, and that only sounds like the card.
-        name = "illegal_by_sound" if heard_only and ruling.reason == "same" else "illegal"
-        _await(c, draft, Awaits.RULING, c.line(name, word=word, reason=_reason(c.script, ruling)))
-    else:
-        _stand(c, draft)
-        c.note = _note(c, word, ruling)
+def judge(d: Dialogue, given: Draft) -> Dialogue:
+    """Rule on a clue that is known to have been meant as one."""
+    d, word, heard_only = d.close(), given.clue.word, not given.clue.spelled
+    if heard_only and (card := _sounds_like_card(d, given)):
+        return _hold_open(d, Spelling(given, d.line("spell_it", card=card.upper())))
+    d, ruling = _judged(d, given)
+    if ruling.verdict is not Verdict.ILLEGAL:
+        return _stand(d, given).remember(note=_note(d, word, ruling))
+    # It may be a word that the recogniser does not know, and that only sounds like the card.
+    name = "illegal_by_sound" if heard_only and ruling.reason == "same" else "illegal"
+    return _hold_open(d, Ruling(given, d.line(name, word=word, reason=_reason(d, ruling))))
 
 
-def awaiting_ruling(c: Conversation) -> Clue | None:
-    clue = c.given.clue if c.given and c.awaits is Awaits.RULING else None
-    return Clue(clue.word, clue.number) if clue and clue.number is not None else None
+def awaiting_ruling(d: Dialogue) -> Clue | None:
+    return _clue(d.open_clue.draft) if isinstance(d.open_clue, Ruling) else None
 
 
-def ask_for_ruling_again(c: Conversation, clue: Clue) -> None:
-    weigh(c, Draft(Phrase(Intent.CLUE, words=(clue.word,), number=clue.number, spelled=True)))
+def judge_again(d: Dialogue, clue: Clue) -> Dialogue:
+    return judge(d, _draft_of(clue, spelled=True))
 
 
-def doubt(c: Conversation) -> str:
+def with_note(d: Dialogue) -> Dialogue:
     """The note on a clue that stands again, after an undo or a restart."""
-    clue = c.table.clue
-    return _note(c, clue.word, rule(c.language.judge, c.table, clue.word)) if clue else ""
+    clue = d.table.clue
+    return d.remember(note=_note(d, clue.word, rule(d, clue.word)) if clue else "")
 
 
-def rule(judge: Judge, table: Table, word: str) -> Ruling:
-    return judge.rule(word, [table.words[card] for card in table.visible])
+def rule(d: Dialogue, word: str) -> judging.Ruling:
+    return d.language.judge.rule(word, [d.table.words[card] for card in d.table.visible])
 
 
-def explanation(script: Script, word: str, ruling: Ruling) -> str:
+def explanation(d: Dialogue, word: str, ruling: judging.Ruling) -> str:
     if ruling.verdict is Verdict.LEGAL:
-        return script.line("verdict_legal", word=word)
-    return script.line("note", word=word, reason=_reason(script, ruling))
+        return d.line("verdict_legal", word=word)
+    return d.line("note", word=word, reason=_reason(d, ruling))
 
 
-def allow(c: Conversation, heard: Heard) -> None:
-    if c.given is None or c.awaits not in (Awaits.RULING, Awaits.SPELLING):
-        c.say(c.line("nothing_to_allow"))
-        return
-    if c.awaits is Awaits.SPELLING:
-        _judged(c, c.given)
-    _stand(c, c.given)
+def allow(d: Dialogue, heard: Heard) -> Dialogue:
+    match d.open_clue:
+        case Ruling(given):
+            return _stand(d, given)
+        case Spelling(given):
+            return _stand(_judged(d, given)[0], given)
+    return d.say(d.line("nothing_to_allow"))
 
 
-def wrong(c: Conversation, heard: Heard) -> None:
+def wrong(d: Dialogue, heard: Heard) -> Dialogue:
     """The clue was misheard. That never costs the turn."""
-    if _correcting(c):
-        _withdraw(c)
-        offer_another(c, withdrawn=True)
+    return offer_another(_withdraw(d), withdrawn=True) if draft(d) else _nothing_to_correct(d)
 
 
-def offer_another(c: Conversation, withdrawn: bool = False) -> None:
+def offer_another(d: Dialogue, withdrawn: bool = False) -> Dialogue:
     """A plain no may be an operative's, so a clue that stands is only replaced, and never lost, by it."""
-    draft = c.draft
-    assert draft
-    c.close()
-    stands = correctable(c.table) and not withdrawn
+    given, d, stands = draft(d), d.close(), correctable(d) and not withdrawn
+    assert given
     if not stands:
-        c.given = Draft(draft.clue, awaits=Awaits.ANOTHER, prompt=c.line("clue_again"))
-    if draft.others:
-        _ask(c, Draft(draft.others[0], draft.others[1:]))
-    elif stands:
-        c.ask(Topic.CLUE_AGAIN, c.line("clue_again_if_wrong"))
-    else:
-        c.say(c.line("clue_again"))
+        d = d.remember(pending=Misheard(Draft(given.clue), d.line("clue_again")), standing=None)
+    if given.others:
+        return _ask(d, Draft(given.others[0], given.others[1:]))
+    return d.ask(ClueDoubted(given.clue, d.line("clue_again_if_wrong"))) if stands else d.say(d.line("clue_again"))
 
 
-def not_a_clue(c: Conversation, heard: Heard) -> None:
-    if _correcting(c):
-        _withdraw(c)
-        c.close()
-        c.given = None
-        c.say(c.line("clue_dropped"))
+def not_a_clue(d: Dialogue, heard: Heard) -> Dialogue:
+    if not draft(d):
+        return _nothing_to_correct(d)
+    return _withdraw(d).close().remember(pending=None, standing=None, kept_time=None).say(d.line("clue_dropped"))
 
 
-def how_spelled(c: Conversation, heard: Heard) -> None:
-    draft = c.draft
-    word = draft.clue.word if draft else c.table.clue.word if c.table.clue else ""
-    if not (c.matter and c.matter.draft):
-        c.close()
-    letters = c.script.listed(letter.upper() for letter in word if letter.isalnum())
-    c.say(c.line("spelled", word=word, letters=letters) if word else c.line("no_clue"))
+def how_spelled(d: Dialogue, heard: Heard) -> Dialogue:
+    word = given.clue.word if (given := draft(d)) else d.table.clue.word if d.table.clue else ""
+    letters = d.script.listed(letter.upper() for letter in word if letter.isalnum())
+    answer = d.line("spelled", word=word, letters=letters) if word else d.line("no_clue")
+    return (d if d.timed and d.timed.draft else d.close()).say(answer)
 
 
-def _letters_by_chance(c: Conversation, heard: Heard) -> bool:
-    """Small talk such as "oh, I see" is three letters too."""
-    phrase, words = heard.readings[0], words_of(heard.text)
-    letters = (words if phrase.number is None else words[:-1])[-len(phrase.word) :]
-    return any(len(word) > 1 and c.language.grammar.everyday(word) for word in letters)
+def _nothing_to_correct(d: Dialogue) -> Dialogue:
+    return d.close().say(d.line("too_late" if d.table.clue else "no_clue"))
 
 
-def _correcting(c: Conversation) -> bool:
-    """Say why not, if there is no clue to correct."""
-    if c.draft:
-        return True
-    c.close()
-    c.say(c.line("too_late" if c.table.clue else "no_clue"))
-    return False
+def _draft_of(clue: Clue, spelled: bool = False) -> Draft:
+    return Draft(Phrase(Intent.CLUE, words=(clue.word,), number=clue.number, spelled=spelled))
 
 
-def _judged(c: Conversation, draft: Draft) -> Ruling:
-    ruling = rule(c.language.judge, c.table, draft.written or draft.clue.word)
-    c.do(Event("judged", {"word": draft.clue.word, "verdict": ruling.verdict.value}))
-    return ruling
+def _clue(given: Draft) -> Clue:
+    assert given.clue.number is not None
+    return Clue(given.clue.word, given.clue.number)
 
 
-def _note(c: Conversation, word: str, ruling: Ruling) -> str:
-    return explanation(c.script, word, ruling) if ruling.verdict is Verdict.DOUBTFUL else ""
+def _judged(d: Dialogue, given: Draft) -> tuple[Dialogue, judging.Ruling]:
+    ruling = rule(d, given.written or given.clue.word)
+    return d.do(Event("judged", {"word": given.clue.word, "verdict": ruling.verdict.value})), ruling
 
 
-def _ask(c: Conversation, draft: Draft) -> None:
-    assert draft.clue.number is not None
-    question = c.line("clue_unsure", word=draft.clue.word, number=c.script.number(draft.clue.number))
-    c.ask(Topic.CLUE, question, draft=draft)
+def _note(d: Dialogue, word: str, ruling: judging.Ruling) -> str:
+    return explanation(d, word, ruling) if ruling.verdict is Verdict.DOUBTFUL else ""
 
 
-def _stand(c: Conversation, draft: Draft) -> None:
-    assert draft.clue.number is not None
-    _withdraw(c)
-    c.given = Draft(draft.clue, draft.others)
-    c.matter, c.last_topic = Matter(Topic.READ_BACK, Stage.ASKED, FOR_A_CORRECTION), Topic.READ_BACK
-    c.do(Play(Clue(draft.clue.word, draft.clue.number)))
+def _ask(d: Dialogue, given: Draft) -> Dialogue:
+    prompt = d.line("clue_unsure", word=given.clue.word, number=d.script.number(_clue(given).number))
+    return d.ask(Question(given.clue, prompt, draft=given))
 
 
-def _await(c: Conversation, draft: Draft, answer: Awaits, question: str) -> None:
-    _withdraw(c)
-    c.given, c.last_topic = replace(draft, awaits=answer, prompt=question), Topic.CLUE
-    c.say(question)
+def _stand(d: Dialogue, given: Draft) -> Dialogue:
+    read_back, standing = ReadBack(given.clue, seconds=FOR_A_CORRECTION), Draft(given.clue, given.others)
+    return _replacing(d).remember(pending=read_back, standing=standing).do(Play(_clue(given)))
 
 
-def _withdraw(c: Conversation) -> None:
-    c.note = ""
-    if correctable(c.table):
-        c.marked = ()
-        c.do(Play(Undo(), silently=True))
-        c.do(Event("clue_withdrawn"))
+def _hold_open(d: Dialogue, clue: OpenClue) -> Dialogue:
+    return _replacing(d).remember(pending=clue, standing=None).say(clue.prompt)
 
 
-def _sounds_like_card(c: Conversation, draft: Draft) -> str:
-    """A visible card that sounds like the clue, if the clue could be spelled either way."""
-    sounds, word = c.language.sounds, draft.clue.word
-    spellings = [word, *(other.word for other in draft.others if sounds.same(word, other.word))]
-    cards = (c.table.words[card] for card in c.table.visible)
-    return next((card for card in cards if sounds.same(word, card) and _differs(spellings, card, c)), "")
+def _replacing(d: Dialogue) -> Dialogue:
+    return _withdraw(d).remember(spymasters=SpymastersAsked.BEFORE_ANOTHER_QUESTION)
 
 
-def _differs(spellings: list[str], card: str, c: Conversation) -> bool:
-    """Whether one of the spellings would be a legal clue, so that spelling it can change anything."""
-    others = (word for word in spellings if squash(word) != squash(card))
-    return any(c.language.judge.rule(word, [card]).verdict is not Verdict.ILLEGAL for word in others)
+def _withdraw(d: Dialogue) -> Dialogue:
+    d = d.remember(note="")
+    return d.remember(marked=()).do(Play(Undo(), silently=True), Event("clue_withdrawn")) if correctable(d) else d
 
 
-def _reason(script: Script, ruling: Ruling) -> str:
-    return script.part(f"reason_{ruling.reason}", card=ruling.card.upper(), part=ruling.part.upper())
+def _sounds_like_card(d: Dialogue, given: Draft) -> str:
+    """A visible card that sounds like the clue, if some spelling of the clue would be legal beside it."""
+    sounds, word = d.language.sounds, given.clue.word
+    spellings = [word, *(other.word for other in given.others if sounds.same(word, other.word))]
+    for card in (d.table.words[card] for card in d.table.visible):
+        others = (each for each in spellings if sounds.same(word, card) and squash(each) != squash(card))
+        if any(d.language.judge.rule(each, [card]).verdict is not Verdict.ILLEGAL for each in others):
+            return card
+    return ""
+
+
+def _reason(d: Dialogue, ruling: judging.Ruling) -> str:
+    return d.script.part(f"reason_{ruling.reason}", card=ruling.card.upper(), part=ruling.part.upper())

@@ -2,112 +2,108 @@
 
 from dataclasses import replace
 
-from voice_game.dialogue.conversation import Conversation, Matter, Stage, Topic
-from voice_game.dialogue.floor import SETTLE
-from voice_game.language.phrases import Heard, Intent
-from voice_game.rules.moves import SIDE, Touch
+from voice_game.dialogue.dialogue import Dialogue
+from voice_game.dialogue.state import BEAT, FOR_A_CARD, Beat, Marked, Proposal, Question, WhichCard
+from voice_game.game.moves import SIDE, Touch
+from voice_game.language.commands import Intent
+from voice_game.language.phrases import Heard, Phrase
 
-# Seconds of silence before "Whale?", and for the answer to it.
+# Seconds of silence before "Whale?"
 BEFORE_ASKING = 1.0
-FOR_THE_ANSWER = 5.0
-# After this many "Whale?" go unanswered in a turn, the referee stops being a parrot.
+# After this many go unanswered in a turn, the referee stops asking.
 IGNORED_ENOUGH = 2
 
 
-def touch(c: Conversation, heard: Heard) -> None:
-    phrase = heard.readings[0]
-    card = phrase.cards[-1 if phrase.intent is Intent.TOUCH_INSTEAD else 0]
-    c.close()
-    if c.refuses(Touch, card):
-        return
-    c.next_card = phrase.cards[1] if phrase.intent is Intent.TOUCH_TWO else None
-    rivals = [other for other in heard.readings[1].cards if other not in phrase.cards] if heard.close else []
-    if rivals and rivals[0] in c.table.visible:
-        _either(c, (card, rivals[0]))
-    elif heard.sure:
-        c.mark(card)
-        c.read_back(Topic.TOUCH, c.line("read_card", card=c.table.words[card]), (card,))
-    else:
-        ask_touch(c, card)
+def touch(d: Dialogue, heard: Heard) -> Dialogue:
+    d, cards = d.close(), heard.phrase.cards
+    card, then = cards[-1 if heard.intent is Intent.TOUCH_INSTEAD else 0], None
+    if reason := d.objection(Touch, card):
+        return d.say(reason)
+    if heard.intent is Intent.TOUCH_TWO:
+        then = cards[1]
+    rivals = [other for other in heard.readings[1].cards if other not in cards] if heard.close else []
+    if rivals and rivals[0] in d.table.visible:
+        return _either(d, (card, rivals[0]))
+    if not heard.sure:
+        return ask_touch(d, card, then)
+    read_back = d.line("read_card", card=d.table.words[card])
+    return d.mark(card).ask(Beat(_touch(card), read_back, BEAT, then=then, began=d.now))
 
 
-def ask_touch(c: Conversation, card: int) -> None:
-    c.mark(card)
-    c.ask(Topic.TOUCH, c.line("ask_touch", card=c.table.words[card]), (card,))
+def ask_touch(d: Dialogue, card: int, then: int | None = None) -> Dialogue:
+    return d.mark(card).ask(Question(_touch(card), d.line("ask_touch", card=d.table.words[card]), then=then))
 
 
-def touch_what(c: Conversation, heard: Heard) -> None:
-    if not c.refuses(Touch):
-        c.ask(Topic.WHICH_CARD, c.line("ask_which"))
+def touch_what(d: Dialogue, heard: Heard) -> Dialogue:
+    return d.say(reason) if (reason := d.objection(Touch)) else d.ask(WhichCard(_touch(), d.line("ask_which")))
 
 
-def point(c: Conversation, heard: Heard) -> None:
-    card, matter = heard.readings[0].cards[0], c.matter
-    if c.table.objection(Touch, card):
-        c.talk()
-        return
-    if matter and matter.topic is Topic.WHICH_CARD:
+def point(d: Dialogue, heard: Heard) -> Dialogue:
+    card, pending = heard.phrase.cards[0], d.pending
+    if isinstance(pending, WhichCard):
         # Saying the same doubtful word again settles nothing, so then the referee asks about one of the two.
-        doubt = heard.close or bool(matter.cards and card not in matter.cards)
-        touch(c, replace(heard, sure=heard.sure and not doubt, close=False))
-        return
-    if matter and matter.stage is Stage.BEAT:
-        if matter.cards == (card,) and heard.sure:
-            c.begin_beat(matter)
-        else:
-            c.close()
-            ask_touch(c, card)
-        return
-    if c.settings.touch == "word":
-        touch(c, heard)
-        return
-    again, c.last_named = c.last_named == card, card
-    if not again:
-        went_unanswered(c)
-    c.close()
-    c.mark(card)
-    if c.settings.touch == "confirm" and (again or c.ignored_questions < IGNORED_ENOUGH):
-        wait = BEFORE_ASKING - SETTLE
-        c.matter = Matter(Topic.TOUCH, Stage.MARKED, wait, (card,), ends=c.now + wait, bare=True)
+        doubt = heard.close or card not in (pending.phrase.cards or [card])
+        return touch(d, replace(heard, sure=heard.sure and not doubt, close=False))
+    if isinstance(pending, Beat):
+        return (
+            restart_beat(d, pending) if pending.phrase.cards == (card,) and heard.sure else ask_touch(d.close(), card)
+        )
+    if d.settings.touch == "word":
+        return touch(d, heard)
+    again = d.state.last_named == card
+    d = (d if again else unanswered(d)).close().mark(card).remember(last_named=card)
+    if d.settings.touch == "confirm" and (again or d.state.ignored < IGNORED_ENOUGH):
+        wait = BEFORE_ASKING - Intent.POINT.command.silence
+        return d.wait_for(Marked(_touch(card), seconds=wait, ends=d.now + wait))
+    return d
 
 
-def point_instead(c: Conversation, heard: Heard) -> None:
-    card = heard.readings[0].cards[0]
-    # "No, whale", about whale, is a refusal.
-    if c.table.objection(Touch, card) or (c.matter and card in c.matter.cards):
-        c.talk()
-    else:
-        c.hush()
-        c.close()
-        ask_touch(c, card)
+def point_instead(d: Dialogue, heard: Heard) -> Dialogue:
+    return ask_touch(d.hush().close(), heard.phrase.cards[0])
 
 
-def ask_about_mark(c: Conversation, marked: Matter) -> None:
-    question = c.line("ask_card", card=c.table.words[marked.cards[0]])
-    c.raise_matter(replace(marked, stage=Stage.ASKED, seconds=FOR_THE_ANSWER, prompt=question))
+def row(d: Dialogue, heard: Heard) -> Dialogue:
+    """The answer "row two" to a choice between two cards."""
+    choices = d.timed.phrase.cards if d.timed else ()
+    cards = tuple(card for card in choices if card // SIDE == heard.phrase.cards[0] // SIDE)
+    if len(cards) == 1:
+        return touch(d, replace(heard, readings=(_touch(*cards),), close=False))
+    return touch_what(d.close(), heard)
 
 
-def went_unanswered(c: Conversation) -> None:
-    if c.matter and c.matter.bare and c.matter.stage is Stage.ASKED:
-        c.ignored_questions += 1
+def only_talk(d: Dialogue, heard: Heard) -> bool:
+    """Whether a card's name asks for nothing: it cannot be touched, or it is refused, as in "no, whale" about whale."""
+    if heard.intent not in (Intent.POINT, Intent.POINT_INSTEAD):
+        return False
+    card = heard.phrase.cards[0]
+    refused = heard.intent is Intent.POINT_INSTEAD and d.timed is not None and card in d.timed.phrase.cards
+    return refused or not d.table.allows(Touch, card)
 
 
-def _either(c: Conversation, cards: tuple[int, int]) -> None:
-    script, words = c.script, c.table.words
+def ask_about(d: Dialogue, marked: Marked) -> Dialogue:
+    prompt = d.line("ask_card", card=d.table.words[marked.phrase.cards[0]])
+    return d.ask(Question(marked.phrase, prompt, FOR_A_CARD, unprompted=True))
+
+
+def restart_beat(d: Dialogue, move: Proposal) -> Dialogue:
+    """After a yes there is nothing to read back."""
+    ends = None if d.speech.speaking else d.now + BEAT
+    beat = Beat(move.phrase, move.prompt, BEAT, ends, survives_talk=move.survives_talk, then=move.then, began=d.now)
+    return d.wait_for(beat)
+
+
+def unanswered(d: Dialogue) -> Dialogue:
+    return d.remember(ignored=d.state.ignored + (isinstance(d.pending, Question) and d.pending.unprompted))
+
+
+def _touch(*cards: int) -> Phrase:
+    return Phrase(Intent.TOUCH, cards)
+
+
+def _either(d: Dialogue, cards: tuple[int, int]) -> Dialogue:
+    script, words = d.script, d.table.words
     if cards[0] // SIDE == cards[1] // SIDE:
         first, second = (script.part("card_at", card=words[card], place=script.place(card)) for card in cards)
     else:
-        first, second = (script.part("choice", card=words[n], row=n // SIDE + 1) for n in cards)
-    c.marked = cards
-    c.ask(Topic.WHICH_CARD, c.line("ask_either", first=first, second=second), cards)
-
-
-def row(c: Conversation, heard: Heard) -> None:
-    """The answer "row two" to a choice between two cards."""
-    named = heard.readings[0].cards[0] // SIDE
-    cards = [card for card in (c.matter.cards if c.matter else ()) if card // SIDE == named]
-    if len(cards) == 1:
-        touch(c, replace(heard, readings=(replace(heard.readings[0], cards=(cards[0],)),), close=False))
-    else:
-        c.close()
-        touch_what(c, heard)
+        first, second = (script.part("choice", card=words[card], row=card // SIDE + 1) for card in cards)
+    return d.remember(marked=cards).ask(WhichCard(_touch(*cards), d.line("ask_either", first=first, second=second)))

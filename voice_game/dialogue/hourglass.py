@@ -1,12 +1,15 @@
-"""The hourglass: its warning, and what happens when it runs out."""
+"""The hourglass and breaks: turning, pausing, the warning, and what happens when it runs out."""
 
 import math
+from dataclasses import replace
 
-from voice_game.dialogue.conversation import Conversation
+from voice_game.dialogue import spymasters
+from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import Play
-from voice_game.rules.moves import TimeUp
-from voice_game.rules.table import Phase, Table
-from voice_game.status import Countdown
+from voice_game.dialogue.state import Hourglass
+from voice_game.game.moves import Clue, Pass, TimeUp, Touch
+from voice_game.game.table import Table
+from voice_game.language.phrases import Heard
 
 # Seconds before the end, unless that is more than half of the hourglass.
 WARNING = 15
@@ -14,92 +17,79 @@ WARNING = 15
 COURTESY = 3.0
 
 
-class Hourglass:
-    def __init__(self, conversation: Conversation) -> None:
-        self._c = conversation
-        self.countdown: Countdown | None = None
-        self._warned = False
-        # It ran out before the one required guess, so the turn ends after that.
-        self.overdue = False
-        self._paused_with: float | None = None
-        # The guessers' seconds and whether they are overdue, while their clue is being corrected.
-        self._kept: tuple[int | None, bool] | None = None
+def turn(d: Dialogue, heard: Heard) -> Dialogue:
+    if d.table.winner:
+        return d.say(d.line("game_is_over"))
+    seconds = d.settings.hourglass_seconds
+    return set_to(d, seconds).say(d.line("hourglass", seconds=seconds))
 
-    @property
-    def seconds_left(self) -> int | None:
-        left = self.countdown.ends - self._c.now if self.countdown else self._paused_with
-        return None if left is None else max(math.ceil(left), 0)
 
-    def restore(self, seconds: int | None, overdue: bool) -> None:
-        self.stop()
-        if seconds is not None:
-            self.turn(seconds)
-        self.overdue = overdue
+def stop(d: Dialogue, heard: Heard) -> Dialogue:
+    return set_to(d, None).say(d.line("hourglass_stopped"))
 
-    def end_correction(self) -> None:
-        self._kept = None
 
-    def keep_for_correction(self) -> None:
-        self._kept = self.seconds_left, self.overdue
-        self.stop()
+def pause(d: Dialogue, heard: Heard) -> Dialogue:
+    return _running_on(d.remember(paused=True)).say(d.line("paused"))
 
-    @property
-    def deadline(self) -> float | None:
-        c = self._c
-        if self.countdown is None or not c.interruptible:
-            return None
-        return self.countdown.ends - (0 if self._warned else self._warning) + (0 if c.quiet else COURTESY)
 
-    @property
-    def _warning(self) -> float:
-        return min(WARNING, self._c.settings.hourglass_seconds / 2)
+def wake(d: Dialogue, heard: Heard) -> Dialogue:
+    return spymasters.ask(_running_on(d.remember(paused=False)).say(d.line("awake")))
 
-    def turn(self, seconds: float | None = None) -> None:
-        full = self._c.settings.hourglass_seconds
-        seconds = full if seconds is None else seconds
-        self.countdown = Countdown(self._c.now + seconds, full)
-        self._warned, self.overdue = seconds <= self._warning, False
-        if self._c.paused:
-            self.pause()
 
-    def stop(self) -> None:
-        self.countdown, self.overdue, self._paused_with = None, False, None
+def set_to(d: Dialogue, seconds: float | None, overdue: bool = False) -> Dialogue:
+    ends, left = (None, seconds) if d.state.paused or seconds is None else (d.now + seconds, None)
+    return d.remember(hourglass=Hourglass(ends, left, seconds is not None and seconds <= _warning(d), overdue))
 
-    def pause(self) -> None:
-        if self.countdown:
-            self._paused_with, self.countdown = self.countdown.ends - self._c.now, None
 
-    def wake(self) -> None:
-        if self._paused_with is not None:
-            self.turn(self._paused_with)
-            self._paused_with = None
+def seconds_left(d: Dialogue) -> int | None:
+    left = _left(d)
+    return None if left is None else max(math.ceil(left), 0)
 
-    def follow(self, before: Table | None) -> None:
-        """Keep in step with the table after a move, or at the start of a game."""
-        table = self._c.table
-        kept, self._kept = self._kept, None
-        if kept and table.phase is Phase.GUESS:
-            self.restore(*kept)
-        elif before is None or (table.turn, table.phase) != (before.turn, before.phase):
-            self.stop()
-            if self._c.settings.hourglass_every_turn and table.phase in (Phase.CLUE, Phase.GUESS):
-                self.turn()
-        elif self.overdue and table.guesses:
-            self._c.do(Play(TimeUp()))
 
-    def timer(self) -> None:
-        c, deadline = self._c, self.deadline
-        if deadline is None or self.countdown is None or c.now < deadline:
-            return
-        if not self._warned:
-            self._warned = True
-            if c.now <= self.countdown.ends - COURTESY:
-                c.say(c.line("hourglass_warning", seconds=round(self.countdown.ends - c.now)))
-            return
-        self.countdown = None
-        enforced = c.settings.hourglass_enforced and c.table.phase is Phase.GUESS
-        if enforced and c.table.guesses:
-            c.do(Play(TimeUp()))
-        else:
-            self.overdue = enforced
-            c.say(c.line("time_up_guess" if enforced else "time_up"), chime="hourglass")
+def keep_for_correction(d: Dialogue) -> Dialogue:
+    return set_to(d.remember(kept_time=(seconds_left(d), d.state.hourglass.overdue)), None)
+
+
+def follow(d: Dialogue, before: Table | None) -> Dialogue:
+    """Keep in step with the table after a move, or at the start of a game."""
+    kept, table, d = d.state.kept_time, d.table, d.remember(kept_time=None)
+    if kept and table.allows(Touch):
+        return set_to(d, *kept)
+    if before is None or (table.turn, table.phase) != (before.turn, before.phase):
+        runs = d.settings.hourglass_every_turn and (table.allows(Clue) or table.allows(Touch))
+        return set_to(d, d.settings.hourglass_seconds if runs else None)
+    return d.do(Play(TimeUp())) if d.state.hourglass.overdue and table.allows(Pass) else d
+
+
+def deadline(d: Dialogue) -> float | None:
+    hourglass = d.state.hourglass
+    if hourglass.ends is None or not d.interruptible:
+        return None
+    return hourglass.ends - (0 if hourglass.warned else _warning(d)) + (0 if d.quiet else COURTESY)
+
+
+def run_out(d: Dialogue) -> Dialogue:
+    hourglass = d.state.hourglass
+    assert hourglass.ends is not None
+    if not hourglass.warned:
+        d, in_time = d.remember(hourglass=replace(hourglass, warned=True)), d.now <= hourglass.ends - COURTESY
+        return d.say(d.line("hourglass_warning", seconds=round(hourglass.ends - d.now))) if in_time else d
+    enforced = d.settings.hourglass_enforced and d.table.allows(Touch)
+    if enforced and d.table.allows(Pass):
+        return set_to(d, None).do(Play(TimeUp()))
+    return set_to(d, None, enforced).say(d.line("time_up_guess" if enforced else "time_up"), chime="hourglass")
+
+
+def _left(d: Dialogue) -> float | None:
+    hourglass = d.state.hourglass
+    return hourglass.left if hourglass.ends is None else hourglass.ends - d.now
+
+
+def _running_on(d: Dialogue) -> Dialogue:
+    """After a break has begun or ended."""
+    changed = d.state.hourglass.ends if d.state.paused else d.state.hourglass.left
+    return d if changed is None else set_to(d, _left(d))
+
+
+def _warning(d: Dialogue) -> float:
+    return min(WARNING, d.settings.hourglass_seconds / 2)

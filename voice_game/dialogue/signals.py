@@ -1,50 +1,13 @@
-"""What goes into a dialogue, and what it asks the referee to do."""
+"""What goes into a step of the dialogue, and what the step asks the referee to do."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from voice_game.language.phrases import Heard
-from voice_game.rules.moves import Entry
-from voice_game.status import Tap
-
-
-@dataclass(frozen=True)
-class Voices:
-    """Someone has started to speak. A `Heard` follows, unless the referee speaks first."""
-
-
-@dataclass(frozen=True)
-class Glimpse:
-    """A first impression of speech that may not be over. It can earn the tick and nothing else."""
-
-    heard: Heard
-
-
-@dataclass(frozen=True)
-class Objection:
-    """Someone talked over the referee."""
-
-
-@dataclass(frozen=True)
-class Finished:
-    """The referee has stopped speaking, and listens again."""
-
-
-@dataclass(frozen=True)
-class Timer:
-    pass
-
-
-@dataclass(frozen=True)
-class Typed:
-    text: str
-    # Whether it may say, for the whole table, that the spymasters are the same.
-    for_table: bool = True
-    # When it arrived. It may then wait its turn.
-    at: float = 0.0
-
-
-Input = Voices | Heard | Glimpse | Objection | Finished | Timer | Typed | Tap
+from voice_game.game.moves import Request
+from voice_game.game.seats import KEYBOARD, Source
+from voice_game.game.table import Table
+from voice_game.language.commands import Intent
+from voice_game.understanding.cues import Cue
 
 
 @dataclass(frozen=True)
@@ -58,9 +21,8 @@ class Chime:
     name: str
 
 
-@dataclass(frozen=True)
 class Hush:
-    pass
+    """Stop speaking."""
 
 
 @dataclass(frozen=True)
@@ -70,23 +32,16 @@ class Event:
 
 
 @dataclass(frozen=True)
-class AskTouch:
-    """The dialogue cannot know what a card is: it asks, and learns from the table afterwards."""
-
-    card: int
-
-
-@dataclass(frozen=True)
-class AskCover:
-    # None for any agent.
-    card: int | None
-
-
-@dataclass(frozen=True)
 class Play:
-    entry: Entry
+    """A `Played` follows at once."""
+
+    request: Request
     # A step towards another move, which is announced instead.
     silently: bool = False
+    # The referee has just said the card's name, so its announcement need not.
+    named: bool = False
+    # The second of two cards named in one breath.
+    then: int | None = None
 
 
 @dataclass(frozen=True)
@@ -96,8 +51,49 @@ class NewGame:
 
 
 @dataclass(frozen=True)
+class LeaveSetUp:
+    resume: bool
+
+
+@dataclass(frozen=True)
 class SameSpymasters:
     same: bool
 
 
-Effect = Say | Chime | Hush | Event | AskTouch | AskCover | Play | NewGame | SameSpymasters
+Effect = Say | Chime | Hush | Event | Play | NewGame | LeaveSetUp | SameSpymasters
+
+
+class Finished:
+    """The referee has stopped speaking, and listens again."""
+
+
+class Timer:
+    """The dialogue's deadline has come."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    text: str
+    source: Source = KEYBOARD
+    # When it arrived. It may then wait its turn.
+    at: float = 0.0
+
+
+@dataclass(frozen=True)
+class Tap:
+    intent: Intent
+    source: Source
+    # What the screen showed: the deal's number and len(table.log). A tap on a stale screen is dropped.
+    saw: tuple[int, int]
+    card: int | None = None
+    # A mended card, or the question that a yes answers.
+    text: str = ""
+
+
+@dataclass(frozen=True)
+class Played:
+    play: Play
+    before: Table
+
+
+Input = Cue | Finished | Timer | Typed | Tap | Played

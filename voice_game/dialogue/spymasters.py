@@ -1,45 +1,45 @@
 """Asking whether the spymasters are the same. The question stays open until it is answered, and a yes shows the key."""
 
-from voice_game.dialogue.conversation import Conversation, Topic
+from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import SameSpymasters
-from voice_game.language.phrases import Heard, Intent
+from voice_game.dialogue.state import Question, SpymastersAsked
+from voice_game.game.seats import MICROPHONE
+from voice_game.language.commands import Intent
+from voice_game.language.phrases import Heard, Phrase
+
+_SAME = Phrase(Intent.SAME_SPYMASTERS)
 
 
-def ask(c: Conversation) -> None:
-    c.close()
-    c.ask(Topic.SPYMASTERS, c.line("ask_spymasters"))
-    c.talked_since_question = False
+def ask(d: Dialogue) -> Dialogue:
+    if not d.spymasters_in_doubt:
+        return d
+    return d.close().ask(Question(_SAME, d.line("ask_spymasters"))).remember(spymasters=SpymastersAsked.JUST_NOW)
 
 
-def awaited(c: Conversation) -> bool:
+def awaited(d: Dialogue) -> bool:
     """Whether a plain yes or no could be about the spymasters."""
-    other_question = c.matter.topic is not Topic.SPYMASTERS if c.matter else c.awaits
-    return c.spymasters_in_doubt and not other_question
+    return d.spymasters_in_doubt and (d.timed.phrase == _SAME if d.timed else d.pending is None)
 
 
-def same(c: Conversation, heard: Heard) -> None:
+def after_talk(d: Dialogue) -> Dialogue:
+    return d.remember(spymasters=SpymastersAsked.BEFORE_TALK) if d.state.spymasters is SpymastersAsked.JUST_NOW else d
+
+
+def same(d: Dialogue, heard: Heard) -> Dialogue:
     """A yes that could have been meant for something else brings the question again."""
-    plain = heard.readings[0].intent is Intent.YES
-    stray = plain and (c.last_topic is not Topic.SPYMASTERS or (c.talked_since_question and not heard.typed))
-    if not c.spymasters_in_doubt:
-        c.say(c.line("spymasters_settled"))
-    elif not heard.for_table:
-        c.say(c.line("spymasters_by_table"))
-    elif stray or not heard.sure:
-        ask(c)
-    else:
-        _settle(c, True)
+    near = [SpymastersAsked.JUST_NOW, *[SpymastersAsked.BEFORE_TALK] * (heard.source != MICROPHONE)]
+    if d.spymasters_in_doubt and not heard.source.for_table:
+        return d.say(d.line("spymasters_by_table"))
+    if d.spymasters_in_doubt and not (heard.sure and (heard.intent is not Intent.YES or d.state.spymasters in near)):
+        return ask(d)
+    return _settle(d, True, "spymasters_same")
 
 
-def changed(c: Conversation, heard: Heard) -> None:
-    if c.spymasters_in_doubt:
-        _settle(c, False)
-    else:
-        c.say(c.line("spymasters_settled"))
+def changed(d: Dialogue, heard: Heard) -> Dialogue:
+    return _settle(d, False, "spymasters_changed")
 
 
-def _settle(c: Conversation, same: bool) -> None:
-    c.close()
-    c.spymasters_in_doubt = False
-    c.do(SameSpymasters(same))
-    c.say(c.line("spymasters_same" if same else "spymasters_changed"))
+def _settle(d: Dialogue, same: bool, line: str) -> Dialogue:
+    if not d.spymasters_in_doubt:
+        return d.say(d.line("spymasters_settled"))
+    return d.close().do(SameSpymasters(same)).say(d.line(line))

@@ -8,10 +8,11 @@ from functools import lru_cache
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from voice_game.game.moves import MAX_CARD_LENGTH, SIDE, UNLIMITED, Number
+from voice_game.language.commands import Intent
 from voice_game.language.pack import Pack
-from voice_game.language.phrases import Intent, Moment, Phrase
+from voice_game.language.phrases import Expected, Phrase
 from voice_game.language.templates import Pattern, patterns
-from voice_game.rules.moves import MAX_CARD_LENGTH, SIDE, UNLIMITED, Number
 from voice_game.text import fold, squash
 
 # No phrase is longer, even spelled out.
@@ -87,11 +88,11 @@ class Grammar:
     def doubts(self, talk: str) -> bool:
         return any(f"{doubt} " in f" {fold(talk)} " for doubt in self._doubts)
 
-    def context(self, moment: Moment) -> str:
+    def context(self, expected: Expected) -> str:
         """What Whisper is told came before."""
-        if moment.fitting & {Intent.TOUCH, Intent.COVER}:
-            return self._context.format(cards=", ".join(moment.cards).lower())
-        return self._clue_context if Intent.CLUE in moment.fitting else ""
+        if expected.fitting & {Intent.TOUCH, Intent.COVER}:
+            return self._context.format(cards=", ".join(expected.cards).lower())
+        return self._clue_context if Intent.CLUE in expected.fitting else ""
 
     def challenges(self, intent: Intent, card: str) -> list[str]:
         return [template.format(card=card.lower()) for template in self._challenges[intent]]
@@ -124,29 +125,29 @@ class Grammar:
         stock = self._stock.get(number, ()) if isinstance(number, int) else ()
         return word in stock or word in self.small_words or ("'" in word and word.split("'")[-1] in self.small_words)
 
-    def parse(self, text: str, moment: Moment, typed: bool = False) -> Phrase | None:
+    def parse(self, text: str, expected: Expected, typed: bool = False) -> Phrase | None:
         """Return what the whole of `text` means. Typed text may name a card by its label, as in B3."""
         words = words_of(text[:1000])
         if len(words) > MAX_WORDS or len(text) > 1000:
             return None
-        for intents in (moment.fitting, moment.misplaced):
+        for intents in (expected.fitting, expected.misplaced):
             for core in self._cores(words):
                 for intent in (intent for intent in Intent if intent in intents):
-                    reader = _Reader(self, core, self._names(moment.cards), typed)
+                    reader = _Reader(self, core, self._names(expected.cards), typed)
                     for pattern in self._folded[intent]:
                         for phrase in reader.match(pattern, 0, Phrase(intent)):
                             if self._plausible(phrase):
                                 return replace(phrase, spelled=True) if typed and phrase.words else phrase
         return None
 
-    def with_card_mended(self, text: str, moment: Moment) -> Phrase | None:
+    def with_card_mended(self, text: str, expected: Expected) -> Phrase | None:
         """What `text` would mean if its last word is a card's name with one slip."""
         *start, last = words_of(text[:1000]) or [""]
-        near = process.extract(squash(last), self._names(moment.cards).keys(), scorer=OSA.distance, score_cutoff=1)
-        cards = {self._names(moment.cards)[name] for name, _, _ in near}
+        near = process.extract(squash(last), self._names(expected.cards).keys(), scorer=OSA.distance, score_cutoff=1)
+        cards = {self._names(expected.cards)[name] for name, _, _ in near}
         if len(cards) != 1 or len(last) < SHORTEST_TYPO:
             return None
-        phrase = self.parse(" ".join([*start, moment.cards[cards.pop()]]), moment, typed=True)
+        phrase = self.parse(" ".join([*start, expected.cards[cards.pop()]]), expected, typed=True)
         return phrase if phrase and phrase.cards and phrase.intent is not Intent.POINT else None
 
     def _plausible(self, phrase: Phrase) -> bool:

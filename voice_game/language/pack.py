@@ -8,10 +8,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from voice_game import paths, settings
 from voice_game.errors import UserError
-from voice_game.files import read_text
 from voice_game.language import schema
+from voice_game.storage import paths, settings
+from voice_game.storage.files import read_text
 
 MAX_BYTES = 2_000_000
 FAULTS_SHOWN = 10

@@ -1,70 +1,11 @@
-"""What people can mean."""
+"""What somebody said, and what they could have said."""
 
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from functools import lru_cache
 
-from voice_game.rules.moves import Number
-
-
-class Intent(StrEnum):
-    """Where a text could mean two things, the earlier one here wins."""
-
-    YES = auto()
-    NO = auto()
-    PASS = auto()
-    FOUL = auto()
-    ALLOW = auto()
-    COVER_ANY = auto()
-    NO_COVER = auto()
-    UNDO = auto()
-    NEW_GAME = auto()
-    SHOW_KEY = auto()
-    WRONG_CLUE = auto()
-    NOT_A_CLUE = auto()
-    HOW_SPELLED = auto()
-    REPEAT = auto()
-    SCORE = auto()
-    WHOSE_TURN = auto()
-    WHAT_CLUE = auto()
-    OUR_CLUES = auto()
-    WORDS_LEFT = auto()
-    HELP = auto()
-    RULES = auto()
-    HOURGLASS = auto()
-    STOP_HOURGLASS = auto()
-    PAUSE = auto()
-    WAKE = auto()
-    SAME_SPYMASTERS = auto()
-    NEW_SPYMASTERS = auto()
-    BEGIN = auto()
-    REDO_ROW = auto()
-    TOUCH = auto()
-    # "Touch whale and wave": the second is asked about if the first was right.
-    TOUCH_TWO = auto()
-    # "Touch whale... no, wave": the last card named is the one meant.
-    TOUCH_INSTEAD = auto()
-    TOUCH_WHAT = auto()
-    COVER = auto()
-    POINT = auto()
-    # "No, wave", as an answer to a read-back.
-    POINT_INSTEAD = auto()
-    # "Row two", as an answer to a choice between two cards.
-    ROW = auto()
-    MEND = auto()
-    NUMBER = auto()
-    SPELL = auto()
-    # Marked as a clue in so many words: "clue ocean, two".
-    NAMED_CLUE = auto()
-    CLUE_WORD = auto()
-    CLUE = auto()
-    # Real cards, read aloud.
-    CARDS = auto()
-
-
-TOUCHES = frozenset({Intent.TOUCH, Intent.TOUCH_TWO, Intent.TOUCH_INSTEAD})
-CLUES = frozenset({Intent.CLUE, Intent.NAMED_CLUE})
-# Phrases with a word from outside the table.
-OPEN_ENDED = frozenset({Intent.CLUE, Intent.CARDS})
+from voice_game.game.moves import Number
+from voice_game.game.seats import MICROPHONE, Source
+from voice_game.language.commands import Intent, When
 
 
 @dataclass(frozen=True)
@@ -82,7 +23,7 @@ class Phrase:
 
 
 @dataclass(frozen=True)
-class Moment:
+class Expected:
     """What could be said now."""
 
     cards: tuple[str, ...]
@@ -91,6 +32,14 @@ class Moment:
     misplaced: frozenset[Intent] = frozenset()
     # The referee has asked, so a short answer is likelier than talk.
     asked: frozenset[Intent] = frozenset()
+
+    @staticmethod
+    @lru_cache(64)
+    def of(cards: tuple[str, ...], situation: When) -> "Expected":
+        asked = frozenset(intent for intent in Intent if intent.command.asked & situation)
+        fitting = asked | {intent for intent in Intent if intent.command.fits & situation}
+        explained = frozenset(intent for intent in Intent if intent.command.explained and When.GAME in situation)
+        return Expected(cards, fitting, explained - fitting, asked)
 
     @property
     def intents(self) -> frozenset[Intent]:
@@ -116,7 +65,12 @@ class Heard:
     noise: bool = False
     # More speech has begun since.
     more: bool = False
-    # It came from a keyboard or a button, so it was meant for the referee.
-    typed: bool = False
-    # Whether it may say, for the whole table, that the spymasters are the same.
-    for_table: bool = True
+    source: Source = MICROPHONE
+
+    @property
+    def phrase(self) -> Phrase:
+        return self.readings[0]
+
+    @property
+    def intent(self) -> Intent | None:
+        return self.readings[0].intent if self.readings else None

@@ -4,9 +4,9 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from voice_game.game.moves import Mode
 from voice_game.language.templates import Pattern, patterns
-from voice_game.rules.moves import Mode
-from voice_game.settings import CHOICES
+from voice_game.storage.settings import CHOICES
 from voice_game.text import squash
 
 Data = Mapping[str, Any]

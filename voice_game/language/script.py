@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from voice_game.errors import UserError
+from voice_game.game.moves import SIDE, Identity, Number, Team
 from voice_game.language.pack import Pack, default
-from voice_game.rules.moves import SIDE, Identity, Number, Team
 
 
 @cache

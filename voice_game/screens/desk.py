@@ -7,21 +7,23 @@ from contextlib import suppress
 
 from starlette.websockets import WebSocket
 
+from voice_game.dialogue.signals import Tap, Typed
+from voice_game.game.seats import Device, Role, Source
 from voice_game.screens import messages, setup_messages
 from voice_game.screens.messages import Message, Refused, line, value
 from voice_game.screens.network import LOOPBACK
 from voice_game.screens.passes import CODE_SECONDS, digest
 from voice_game.screens.room import Room
 from voice_game.screens.screen import Screen
+from voice_game.screens.status import Setup
 from voice_game.screens.table_view import table_in_play
-from voice_game.status import Setup, Tap
 
 # Far more than a party needs, so that only a runaway page meets them.
 MAX_SCREENS_A_DEVICE = 64
 MAX_WAITING = 16
 MAX_UNREAD_REPLIES = 256
 
-Send = Callable[[Tap | Setup], Future[str]]
+Send = Callable[[Tap | Typed | Setup], Future[str]]
 CheckClue = Callable[[str], tuple[str, str]]
 
 
@@ -73,7 +75,9 @@ class Desk:
             case "enter":
                 return self._enter(screen, message)
             case "tap":
-                self._forward(screen, message, messages.tap(message, trusted, room.speaks_for_table(screen)))
+                role = Role.SPYMASTER if trusted else Role.OPERATIVE
+                source = Source(Device.SCREEN, role, room.speaks_for_table(screen))
+                self._forward(screen, message, messages.tap(message, source))
                 return None
             case "pair" if trusted:
                 # A double tap, or a code scanned twice.
@@ -139,7 +143,7 @@ class Desk:
         self._announce("key_screen_paired")
         return {"key": given}
 
-    def _forward(self, screen: Screen, message: Message, request: Tap | Setup) -> None:
+    def _forward(self, screen: Screen, message: Message, request: Tap | Typed | Setup) -> None:
         """The page is not kept waiting for the referee, since its next request may be to hide the key."""
         if screen.waiting >= MAX_WAITING:
             raise Refused("busy")

@@ -4,10 +4,10 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from voice_game.game.moves import Team
 from voice_game.language import pack
-from voice_game.rules.moves import Team
-from voice_game.settings import RANGES
-from voice_game.status import Preview, Resumable, Status
+from voice_game.screens.status import Preview, Resumable, Status
+from voice_game.storage.settings import RANGES
 
 MAX_WORDS_BYTES = 2_000_000
 # The view is sent again whenever the microphone's level moves, so a long list is shown in part.

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from voice_game.screens.status import Secrets, Status
 from voice_game.screens.table_view import table_in_play
-from voice_game.status import Secrets, Status
 
 
 def view(status: Status, secrets: Secrets | None, opened_for: int | None) -> dict[str, Any] | None:

@@ -6,9 +6,9 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from voice_game import paths
 from voice_game.errors import UserError
-from voice_game.files import read_text, write_whole
+from voice_game.storage import paths
+from voice_game.storage.files import read_text, write_whole
 
 # Longer than an evening, shorter than the wait for the next one.
 KEPT_SECONDS = 12 * 3600

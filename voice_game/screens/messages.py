@@ -4,18 +4,13 @@ import json
 import unicodedata
 from typing import Any
 
-from voice_game.rules.moves import CARDS
-from voice_game.status import Tap
+from voice_game.dialogue.signals import Tap, Typed
+from voice_game.game.moves import CARDS
+from voice_game.game.seats import Source
+from voice_game.language.commands import Intent
 
 MAX_BYTES = 4096
 MAX_TEXT = 500
-_WITH_CARD = ("point", "touch", "cover", "mend")
-_WITH_TEXT = ("say", "mend", "yes")
-_PLAIN = (
-    *("no", "pass", "foul", "allow", "cover_any", "no_cover", "undo", "new_game", "show_key"),
-    *("hourglass", "stop_hourglass", "pause", "wake", "repeat", "not_a_clue", "begin"),
-    *("same_spymasters", "new_spymasters"),
-)
 # Turns the letter or digit before it into an emoji.
 _AS_EMOJI = "\ufe0f"
 
@@ -60,12 +55,12 @@ def sayable(message: Message) -> str:
     return text
 
 
-def tap(message: Message, from_key_screen: bool, for_table: bool) -> Tap:
-    intent, saw = line(message, "intent"), value(message, "saw", list)
-    card = value(message, "card", int) if intent in _WITH_CARD else None
-    known = intent in (*_PLAIN, *_WITH_CARD, *_WITH_TEXT)
-    if not known or [type(number) for number in saw] != [int, int] or card not in (None, *range(CARDS)):
+def tap(message: Message, source: Source) -> Tap | Typed:
+    name, saw = line(message, "intent"), value(message, "saw", list)
+    if name == "say":
+        return Typed(sayable(message), source)
+    kind = Intent(name).command.tap if name in list(Intent) else ""
+    card = value(message, "card", int) if kind == "card" else None
+    if not kind or [type(number) for number in saw] != [int, int] or card not in (None, *range(CARDS)):
         raise Refused("unreadable")
-    breaks = "\n\t" if intent == "mend" else ""
-    text = sayable(message) if intent == "say" else line(message, "text", breaks) if intent in _WITH_TEXT else ""
-    return Tap(intent, from_key_screen, (saw[0], saw[1]), card, text, for_table)
+    return Tap(Intent(name), source, (saw[0], saw[1]), card, line(message, "text", "\n\t" * (name == Intent.MEND)))

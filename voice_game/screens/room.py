@@ -11,8 +11,8 @@ from voice_game.screens import host_view, key_view, network, table_view
 from voice_game.screens.messages import Refused
 from voice_game.screens.passes import COMING_GAME, Passes
 from voice_game.screens.screen import Screen
+from voice_game.screens.status import Secrets, Status
 from voice_game.screens.web import Site
-from voice_game.status import Secrets, Status
 
 
 class Room:

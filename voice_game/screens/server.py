@@ -12,9 +12,9 @@ from voice_game.screens import messages, network, setup_messages
 from voice_game.screens.desk import CheckClue, Desk, Send
 from voice_game.screens.passes import COMING_GAME, Passes
 from voice_game.screens.room import Room
+from voice_game.screens.status import Secrets, Status
 from voice_game.screens.table_view import table_in_play
 from voice_game.screens.web import Site
-from voice_game.status import Secrets, Status
 
 
 class Screens:

@@ -4,7 +4,7 @@ import base64
 
 from voice_game.screens import host_view
 from voice_game.screens.messages import MAX_BYTES, Message, Refused, line, value
-from voice_game.status import Setup, Upload
+from voice_game.screens.status import Setup, Upload
 
 # JSON may spell one byte of a word list as six.
 MAX_HOST_BYTES = 6 * host_view.MAX_WORDS_BYTES + MAX_BYTES

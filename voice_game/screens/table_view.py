@@ -4,10 +4,10 @@ import os
 from pathlib import Path
 from typing import Any
 
-from voice_game import paths
-from voice_game.rules.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowKey, Team, TimeUp, Touch, Undo
-from voice_game.rules.table import Table
-from voice_game.status import Status
+from voice_game.game.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowKey, Team, TimeUp, Touch, Undo
+from voice_game.game.table import Table
+from voice_game.screens.status import Status
+from voice_game.storage import paths
 
 _OFFERS = {
     "touch": Touch,

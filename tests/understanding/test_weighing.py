@@ -1,0 +1,36 @@
+"""Decisions on scores that the models give only now and then."""
+
+import pytest
+
+from tests.support.games import WORDS
+from voice_game.language.commands import Intent
+from voice_game.language.phrases import Expected, Phrase
+from voice_game.understanding.weighing import Candidate, decide
+
+GUESSING = Expected(tuple(WORDS), frozenset({Intent.TOUCH, Intent.PASS, Intent.YES}), asked=frozenset({Intent.YES}))
+MOVES = [
+    (Phrase(Intent.TOUCH, cards=(0,)), f"touch {WORDS[0]}"),
+    (Phrase(Intent.PASS), "we pass"),
+    (Phrase(Intent.YES), "yeah"),
+]
+
+
+def weighed(phrase, text, scores):
+    return decide("", [Candidate(phrase, text, scores), Candidate(None, "murmur", (-9.0, -9.0))], GUESSING, 0)
+
+
+@pytest.mark.parametrize(("phrase", "text"), MOVES)
+def test_a_costly_move_needs_both_opinions(phrase, text):
+    assert weighed(phrase, text, (-3.0, -0.1)).sure
+    assert not weighed(phrase, text, (-12.0, -0.1)).sure
+    assert not weighed(phrase, text, (-0.1, -12.0)).sure
+    assert weighed(phrase, text, (-20.0, -0.1)).readings == ()
+
+
+@pytest.mark.parametrize("rival", [(Phrase(Intent.NO), "no"), (None, "hair")])
+@pytest.mark.parametrize("scores", [(-2.0, -6.0), (-9.0, -1.0)])
+def test_a_yes_is_asked_about_if_either_opinion_would_as_soon_hear_something_else(rival, scores):
+    yes = Candidate(Phrase(Intent.YES), "yeah", (-2.5, -0.5))
+    assert decide("", [yes, Candidate(*rival, (-12.0, -12.0))], GUESSING, 0).sure
+    heard = decide("", [yes, Candidate(*rival, scores)], GUESSING, 0)
+    assert heard.readings[0] == yes.phrase and not heard.sure

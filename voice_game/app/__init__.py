@@ -1,0 +1,1 @@
+"""The loop, its live and simulated clocks, and the commands."""

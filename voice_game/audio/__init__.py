@@ -1,0 +1,1 @@
+"""Sound on its way in and out: devices, the referee's own echo, and cutting speech from the stream."""

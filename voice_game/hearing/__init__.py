@@ -1,1 +1,0 @@
-"""From microphone samples to phrases."""

@@ -1,6 +1,0 @@
-"""Checking a clue against the visible cards. The judge knows only words."""
-
-from voice_game.judge.judge import Judge
-from voice_game.judge.ruling import Ruling, Verdict
-
-__all__ = ["Judge", "Ruling", "Verdict"]

@@ -1,0 +1,115 @@
+"""Reading a user's own words."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from voice_game.errors import UserError
+from voice_game.game.moves import CARDS, MAX_CARD_LENGTH
+from voice_game.language.pack import Pack
+from voice_game.language.texts import worded
+from voice_game.language.words.layout import Terms, layout
+from voice_game.language.words.lore import lore
+from voice_game.language.words.rows import Row
+from voice_game.storage.files import decode, read_bytes
+from voice_game.text import squash
+
+MAX_BYTES = 2_000_000
+EXAMPLES = 3
+# How documents start that may hold nothing but printable characters.
+DOCUMENTS = {"{\\rtf": "list_rich_text", **dict.fromkeys(["%pdf-", "<!doctype", "<html", "<?xml"], "list_document")}
+
+
+@dataclass(frozen=True)
+class WordList:
+    words: list[str]
+    # What was left out or had to be guessed, as sentences for the user.
+    notes: list[str]
+
+
+def read(path: Path, pack: Pack, at_least: int = CARDS) -> WordList:
+    return parse_bytes(read_bytes(path, MAX_BYTES), pack, str(path), at_least)
+
+
+def parse_bytes(content: bytes, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
+    """Like `parse`, for the content of a file."""
+    if len(content) > MAX_BYTES:
+        raise UserError(worded(pack, "words_too_large"))
+    text = decode(content)
+    if text is None:
+        raise UserError(worded(pack, "list_document", source=source))
+    return parse(text, pack, source, at_least)
+
+
+def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
+    """Return the distinct cards in `text`, in order and in lower case. `source` names it in messages."""
+    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+        raise UserError(worded(pack, "words_too_large"))
+    for start, refusal in DOCUMENTS.items():
+        if text.lstrip()[: len(start)].lower() == start:
+            raise UserError(worded(pack, refusal, source=source))
+    found = layout(text, Terms.of(lore(pack)))
+    if found.paired:
+        raise UserError(worded(pack, "list_two_columns", source=source, examples=_examples(found.cards[:1], pack)))
+    words, faults = _cards(found.cards, pack)
+    guesses = {"list_title": found.titles, "list_remarks": found.remarks, "list_last_two": found.parted}
+    notes = [worded(pack, guess, examples=_examples(rows, pack)) for guess, rows in guesses.items() if rows] + faults
+    if found.spaced and len(words) != CARDS:
+        notes.append(worded(pack, "list_spaces"))
+    if len(words) < at_least:
+        counts = {"count": len(words), "least": at_least, "missing": at_least - len(words)}
+        raise UserError(" ".join([worded(pack, "list_too_short", source=source, **counts), *notes]))
+    # Nothing tells a title such as "Animals" from a card, so a first line that could be one is always named.
+    if words and not found.titles and len(found.cards) > 1 and (len(found.cards[0].cells) == 1 or len(words) > CARDS):
+        notes.append(worded(pack, "list_first_card", word=words[0]))
+    return WordList(words, notes)
+
+
+def cells(text: str, pack: Pack | None = None) -> list[str]:
+    """Return the cards of a typed or pasted piece of text, in order, as written and with any repeats.
+
+    A single line is never a title. Without `pack`, no header and no "and" is known by name.
+    """
+    return [cell for row in layout(text, Terms.of(lore(pack) if pack else {})).cards for cell in row.cells]
+
+
+def written(words: list[str], pack: Pack) -> str:
+    """Return text that reads back as exactly `words`: one a line, unless one would pass for a title or for two."""
+    text = "\n".join(words)
+    return text if cells(text, pack) == words else json.dumps(words, ensure_ascii=False, indent=0)
+
+
+def _cards(body: list[Row], pack: Pack) -> tuple[list[str], list[str]]:
+    cards: dict[str, str] = {}
+    too_long: list[Row] = []
+    unreadable: list[Row] = []
+    repeated: list[Row] = []
+    for row in body:
+        for cell in row.cells:
+            word = " ".join(cell.lower().split())
+            if len(word) > MAX_CARD_LENGTH:
+                left_out = too_long
+            elif not (name := squash(word)) or not word.isprintable():
+                left_out = unreadable
+            elif name in cards:
+                left_out = repeated
+            else:
+                cards[name] = word
+                continue
+            left_out.append(row._replace(cells=[cell]))
+    reasons = {"list_too_long": too_long, "list_unreadable": unreadable, "list_repeated": repeated}
+    return list(cards.values()), [
+        worded(pack, reason, examples=_examples(left_out, pack), letters=MAX_CARD_LENGTH)
+        for reason, left_out in reasons.items()
+        if left_out
+    ]
+
+
+def _examples(found: list[Row], pack: Pack) -> str:
+    named = []
+    for row in found[:EXAMPLES]:
+        text = " ".join(filter(None, row.cells))
+        shown = "".join(letter if letter.isprintable() else "?" for letter in text[:MAX_CARD_LENGTH])
+        named.append(worded(pack, "list_example", text=shown + "…" * (len(text) > MAX_CARD_LENGTH), line=row.line))
+    examples, more = ", ".join(named), len(found) - EXAMPLES
+    return worded(pack, "list_more", examples=examples, count=more) if more > 0 else examples

@@ -1,0 +1,1 @@
+"""Moonshine and Whisper, on onnxruntime."""

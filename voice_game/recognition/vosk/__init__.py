@@ -1,0 +1,1 @@
+"""Vosk, for other languages and for computers without onnxruntime."""

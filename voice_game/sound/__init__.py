@@ -1,1 +1,0 @@
-"""The microphone, the loudspeaker and the synthetic voice."""

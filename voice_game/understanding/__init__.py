@@ -1,0 +1,1 @@
+"""From evidence, or a typed line, to what somebody meant."""

@@ -1,0 +1,216 @@
+"""Understand a fragment of speech in the light of the ones just before it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from voice_game.audio.samples import RATE, Samples
+from voice_game.audio.segmenter import Fragment
+from voice_game.language.commands import CLUES, TOUCHES, Intent
+from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.phrases import Expected, Heard, Phrase
+from voice_game.recognition.recogniser import Recogniser
+
+# Speech with more pauses than this is talk that runs on.
+MOST_PAUSES = 4
+# All in seconds. No phrase lasts longer than this.
+LONGEST_PHRASE = 5.4
+LONGEST_GLIMPSE = 2.6
+LONE_WORD = 1.3
+# The longest pause inside a phrase: "ocean... two".
+LONGEST_PAUSE = 2.5
+# The longest beginning that such a pause may follow.
+LONGEST_BEGINNING = 2.2
+# A move this soon after talk may be part of it, and becomes a question.
+AFTER_TALK = 1.5
+# So does a clue with no pause in it, for this long.
+TALKATIVE = 5.0
+# A card's name this soon after talk is the end of that sentence.
+SAME_SENTENCE = 0.55
+# A fragment with less voice than this, or that stands less than this many dB above the room, is not a player.
+LEAST_VOICE = 0.06
+A_WORD, A_CLICK = 0.2, 0.14
+SURELY_A_VOICE = 0.4
+LEAST_RISE = 11.0
+# Nor is one that is this far below a player, unless it is this clear of the room.
+FAR_BELOW, CLEAR = 6.0, 17.0
+_BEGINNINGS = frozenset({Intent.TOUCH_WHAT, Intent.CLUE_WORD, Intent.SPELL, Intent.MEND})
+# What may be picked out from the end of someone else's sentence.
+_AT_THE_END = frozenset({*TOUCHES, *CLUES, Intent.PASS})
+
+
+@dataclass(frozen=True)
+class _Before:
+    audio: Samples
+    seconds: float
+    heard: Heard
+    exchange: int
+    after_talk: bool
+    rise: float
+
+
+class Listener:
+    def __init__(self, recogniser: Recogniser, grammar: Grammar) -> None:
+        self.recogniser, self._grammar = recogniser, grammar
+        self._before: _Before | None = None
+        # How far above the room the last phrase stood.
+        self._player = 0.0
+        # When the table last said a sentence that was no phrase.
+        self._talked = -TALKATIVE
+
+    def glimpse(self, fragment: Fragment, expected: Expected, wanted: Callable[[], bool]) -> Heard:
+        """A hurried first impression, which leaves no trace. Talk that runs on gets none, since it pauses so often."""
+        before, seconds = self._recent(fragment), fragment.ends - fragment.starts
+        if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > MOST_PAUSES or _faint(fragment):
+            return Heard()
+        audio = fragment.audio
+        if before and seconds < LONE_WORD and self._unfinished(before, fragment):
+            audio = _joined(before, fragment)
+        elif before and self._was_talk(before, fragment):
+            return Heard()
+        return replace(self.recogniser.glimpse(audio, expected, wanted), ends=fragment.ends)
+
+    def hear(self, fragment: Fragment, expected: Expected) -> Heard:
+        before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
+        if before and (clue := self._clue_in_two(before, fragment, expected)):
+            self._before = None
+            return replace(clue, ends=fragment.ends)
+        if _faint(fragment) and seconds <= (A_WORD if fragment.rise < CLEAR else A_CLICK):
+            return Heard(noise=True, ends=fragment.ends)
+        heard = self.recogniser.understand(audio, expected) if seconds <= LONGEST_PHRASE else Heard("…")
+        distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
+        invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
+        if invented or (_faint(fragment) and not _believable(heard, fragment)) or (distant and not heard.readings):
+            return Heard(noise=True, ends=fragment.ends)
+        heard = replace(heard, noise=False)
+        after_talk = False
+        if before and (whole := self._continued(before, fragment, heard, expected)):
+            heard, after_talk = whole, before.after_talk
+            audio, seconds = _joined(before, fragment), seconds + before.seconds
+        elif before and self._was_talk(before, fragment):
+            heard, after_talk = self._unless_part_of_talk(heard, before, fragment), True
+        elif _intent(heard) is Intent.CLUE and not fragment.pauses and fragment.starts - self._talked < TALKATIVE:
+            # Talk can be a clue word for word, but it seldom pauses before the number as a spymaster does.
+            heard = replace(heard, sure=False)
+        if not heard.readings and (ending := self._ending(fragment, heard, expected)):
+            heard, after_talk = ending, True
+        if not heard.readings and not heard.garbled and (_length(heard) > 2 or seconds > LONGEST_PHRASE):
+            self._talked = fragment.ends
+        # To call something off is always safe.
+        if after_talk and heard.readings and heard.readings[0].intent is not Intent.NO:
+            heard = replace(heard, sure=False)
+        heard = replace(heard, ends=fragment.ends)
+        self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk, fragment.rise)
+        self._player = fragment.rise if heard.readings else self._player
+        return heard
+
+    def _recent(self, fragment: Fragment) -> _Before | None:
+        before = self._before
+        near = before and before.exchange == fragment.exchange and fragment.starts - before.heard.ends < LONGEST_PAUSE
+        # A list of cards is whole wherever it pauses.
+        return before if before and near and _intent(before.heard) is not Intent.CARDS else None
+
+    def _unfinished(self, before: _Before, fragment: Fragment) -> bool:
+        short = before.seconds < LONGEST_BEGINNING and before.seconds + fragment.ends - fragment.starts < LONGEST_PHRASE
+        if not before.heard.readings:
+            return short and not self._grammar.hedged(before.heard.text)
+        # A phrase that was whole has been acted on by the time of a long pause.
+        awaits_more = before.heard.readings[0].intent in _BEGINNINGS
+        return short and (awaits_more or fragment.starts - before.heard.ends < SAME_SENTENCE)
+
+    def _clue_in_two(self, before: _Before, fragment: Fragment, expected: Expected) -> Heard | None:
+        """A word, a long pause and a number. The models hear those better apart than spliced together."""
+        lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and _length(before.heard) < 3
+        plain = not (before.heard.readings or before.after_talk) and fragment.rise >= LEAST_RISE
+        if not (Intent.CLUE in expected.fitting and lone and plain):
+            return None
+        number = self.recogniser.understand(fragment.audio, Expected((), frozenset({Intent.NUMBER})))
+        if not number.readings or (_faint(fragment) and not number.distinct):
+            return None
+        word, count = (
+            self.recogniser.understand(before.audio, Expected((), frozenset({Intent.CARDS}))),
+            number.readings[0].number,
+        )
+        if not word.readings or len(word.readings[0].words) > 1 or self._grammar.everyday(word.readings[0].word, count):
+            return None
+        clues = (Phrase(Intent.CLUE, words=one.words, number=count) for one in word.readings if len(one.words) == 1)
+        return Heard(f"{word.text} {number.text}", tuple(clues), word.sure and number.sure)
+
+    def _continued(self, before: _Before, fragment: Fragment, alone: Heard, expected: Expected) -> Heard | None:
+        """The two as one phrase, if that says more than the second does alone."""
+        # Two stretches of talk do not make a phrase.
+        both_talk = not alone.readings and not before.heard.readings and _length(alone) > 2
+        only_a_filler = alone.readings and self._grammar.filler(before.heard.text)
+        if both_talk or only_a_filler or not self._unfinished(before, fragment):
+            return None
+        whole = self.recogniser.understand(_joined(before, fragment), expected)
+        # "A... whale" and "touch whale... please" are whole, but the models may also just skip a part.
+        same = [part for part in (before.heard, alone) if part.readings[:1] == whole.readings[:1]]
+        if not whole.readings or not all(whole.distinct and _length(whole) > _length(part) for part in same):
+            return None
+        # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
+        first = _intent(before.heard)
+        if whole.readings[0].intent in TOUCHES and first is not Intent.TOUCH_WHAT and first not in TOUCHES:
+            return replace(whole, sure=False)
+        return whole
+
+    def _was_talk(self, before: _Before, fragment: Fragment) -> bool:
+        gap = fragment.starts - before.heard.ends
+        if before.heard.readings:
+            return gap < SAME_SENTENCE
+        if self._grammar.hedged(before.heard.text):
+            return True
+        murmur = before.heard.garbled and before.rise < CLEAR and gap > SAME_SENTENCE
+        if murmur or before.rise < min(fragment.rise - FAR_BELOW, CLEAR):
+            return False
+        return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
+
+    def _unless_part_of_talk(self, heard: Heard, before: _Before, fragment: Fragment) -> Heard:
+        intent = _intent(heard)
+        runs_on = intent not in _AT_THE_END and fragment.starts - before.heard.ends < SAME_SENTENCE
+        if intent is not Intent.NO and (runs_on or not heard.sure or self._grammar.hedged(before.heard.text)):
+            return Heard(heard.text)
+        return heard
+
+    def _ending(self, fragment: Fragment, whole: Heard, expected: Expected) -> Heard | None:
+        """A move said so soon after someone else's sentence that the two came as one fragment."""
+        pauses = [(gap, at) for at, gap in fragment.pauses if 0.6 < (len(fragment.audio) - at) / RATE < 2.5]
+        if not pauses:
+            return None
+        at = max(pauses)[1]
+        words = words_of(whole.text)
+        if words and not any(self._move(" ".join(words[n:]), expected) for n in range(2, len(words))):
+            return None
+        heard = self.recogniser.understand(fragment.audio[at:], expected)
+        talk = " ".join(words[: -_length(heard)])
+        return heard if heard.sure and self._move(heard.text, expected) and not self._grammar.hedged(talk) else None
+
+    def _move(self, text: str, expected: Expected) -> bool:
+        phrase = self._grammar.parse(text, expected)
+        return phrase is not None and phrase.intent in _AT_THE_END & expected.fitting
+
+
+def _intent(heard: Heard) -> Intent | None:
+    return heard.readings[0].intent if heard.readings else None
+
+
+def _length(heard: Heard) -> int:
+    return len(words_of(heard.text))
+
+
+def _faint(fragment: Fragment) -> bool:
+    return fragment.voiced < LEAST_VOICE or fragment.rise < LEAST_RISE
+
+
+def _believable(heard: Heard, faint: Fragment) -> bool:
+    """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
+    marks = _intent(heard) is Intent.POINT and (
+        faint.rise > LEAST_RISE - 1 if faint.voiced else heard.sure and faint.rise > CLEAR
+    )
+    return marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
+
+
+def _joined(before: _Before, fragment: Fragment) -> Samples:
+    """Each keeps a margin of silence, and together those would be a longer pause than the models like."""
+    return np.concatenate([before.audio[: -RATE // 8], fragment.audio[RATE // 16 :]])
