@@ -11,7 +11,7 @@ from scripts.judge_tables.linker import Linker
 from scripts.judge_tables.source import Source, plain
 from voice_game.language.judge.dictionary import PHRASES, TABLE, Entry, Kind
 from voice_game.language.pack import Pack, find
-from voice_game.text import squash
+from voice_game.text import loose_squash
 
 READERS = {"en": english.read, "fr": french.read}
 # Words that no dictionary has (brands, characters, slang) count as real down to this frequency.
@@ -42,8 +42,8 @@ def write(source: Source, pack: Pack) -> None:
     phrases = _ranked(source, linker, [name.strip() for name in options["phrases"].split(",")])
     entries = {Entry(word, kind, tuple(linker.links(word))) for word, kind in source.kinds.items()}
     entries |= {Entry(phrase.lower(), Kind.NAME if phrase[0].isupper() else Kind.WORD) for phrase in phrases}
-    ordered = sorted(entries, key=lambda e: (squash(e.word), -linker.frequencies.get(e.word, 0), e.word, e.kind))
-    rows = "".join(f"{entry.row()}\n" for entry in ordered if squash(entry.word))
+    ordered = sorted(entries, key=lambda e: (loose_squash(e.word), -linker.frequencies.get(e.word, 0), e.word, e.kind))
+    rows = "".join(f"{entry.row()}\n" for entry in ordered if loose_squash(entry.word))
     (pack.folder / TABLE).write_bytes(gzip.compress(rows.encode(), mtime=0))
     spoken = {plain(phrase): phrase for phrase in reversed(phrases)}
     distinct = [phrase for phrase in phrases if spoken[plain(phrase)] == phrase]

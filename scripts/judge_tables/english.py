@@ -10,7 +10,7 @@ from pathlib import Path
 from scripts.judge_tables.source import LONG, Sense, Source, morphynet, uses
 from scripts.judge_tables.vectors import embed
 from voice_game.language.judge.dictionary import Kind
-from voice_game.text import fold
+from voice_game.text import loose_fold
 
 WORDNET = Path("/usr/share/wordnet")
 SCOWL = Path("/usr/share/dict/scowl")
@@ -134,7 +134,7 @@ def _add_words(source: Source, synsets: dict[str, Synset]) -> None:
 
 
 def _unaccented(word: str) -> str:
-    return fold(word) if word.islower() else fold(word).title()
+    return loose_fold(word) if word.islower() else loose_fold(word).title()
 
 
 def _regular_forms(word: str, letter: str) -> list[str]:

@@ -10,7 +10,7 @@ from wordfreq import get_frequency_dict
 
 from scripts.judge_tables.source import Sense, Source, both_ways, morphynet, uses
 from voice_game.language.judge.dictionary import Kind
-from voice_game.text import fold
+from voice_game.text import loose_fold
 
 # Wiktionary's words beyond Lexique are kept down to this frequency.
 RAREST = 5e-8
@@ -98,7 +98,7 @@ def _add_forms(source: Source, rows: list[dict[str, str]]) -> None:
 
 def _add_rarer_words(source: Source, glosses: dict[str, str]) -> None:
     frequencies = get_frequency_dict("fr")
-    common = {fold(word) for word in source.kinds}
+    common = {loose_fold(word) for word in source.kinds}
     for head in glosses:
         word = head.lower()
         if not head.isalpha() or frequencies.get(word, frequencies.get(word.replace("oe", "œ"), 0)) < RAREST:
@@ -107,9 +107,9 @@ def _add_rarer_words(source: Source, glosses: dict[str, str]) -> None:
             name = glosses.get(head.title(), "")
             shared = {*re.findall(r"\w{5,}", name[:60].lower())} & {*re.findall(r"\w{5,}", glosses[head][:60].lower())}
             a_name = name and head not in name and not shared
-            if not a_name and (fold(word) not in common or not re.search("[aeiouy]", fold(word))):
+            if not a_name and (loose_fold(word) not in common or not re.search("[aeiouy]", loose_fold(word))):
                 source.kinds[word] = Kind.ACRONYM
-        elif fold(word) not in common:
+        elif loose_fold(word) not in common:
             source.kinds.setdefault(word, Kind.NAME if head.title() in glosses else Kind.WORD)
 
 

@@ -12,12 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from voice_game.language.judge.dictionary import Kind
-from voice_game.text import fold
+from voice_game.text import loose_fold
 
 # Shorter words turn up inside others by chance far more often.
 LONG = 4
 
-plain = cache(fold)
+plain = cache(loose_fold)
 
 
 @dataclass(frozen=True)

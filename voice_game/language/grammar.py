@@ -1,6 +1,7 @@
 """A pack's phrases.toml: it gives the parser, the recognisers' candidates and the help text."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -13,7 +14,8 @@ from voice_game.language.commands import Intent
 from voice_game.language.pack import Pack
 from voice_game.language.phrases import Expected, Phrase
 from voice_game.language.templates import Pattern, patterns
-from voice_game.text import fold, squash
+from voice_game.text import fold, loose_squash, squash
+from voice_game.text import words_of as words_of
 
 # No phrase is longer, even spelled out.
 MAX_WORDS = 40
@@ -21,13 +23,7 @@ MAX_WORDS_IN_A_NAME = 5
 SHORTEST_TYPO = 4
 # One slip in five letters of a letter's name.
 TYPO_LIKENESS = 0.8
-# A word keeps its inner hyphens and apostrophes.
-_WORD = re.compile(r"[^\W_][\w\u0300-\u036f]*(?:['’-][^\W_][\w\u0300-\u036f]*)*")
 _LABEL = re.compile(r"([a-e]) ?([1-5])")
-
-
-def words_of(text: str) -> list[str]:
-    return _WORD.findall(text.lower().replace("’", "'"))
 
 
 class Grammar:
@@ -56,6 +52,7 @@ class Grammar:
         self._cards_too = set(data["small_cards"].split())
         self._stock = {int(n): set(words.split()) for n, words in data["stock"].items()}
         self._letters = {squash(name): letter for letter, names in data["letters"].items() for name in [letter, *names]}
+        self._own_letters = {squash(letter) for letter in data["letters"] if squash(letter) != loose_squash(letter)}
         self._numbers = {squash(name): number for number, names in self.numbers.items() for name in names}
         self._places = {squash(name): place - 1 for place, names in self.places.items() for name in names}
         self._names = lru_cache(4)(self._card_names)
@@ -175,7 +172,14 @@ class Grammar:
 
     def _card_names(self, cards: tuple[str, ...]) -> dict[str, int]:
         names = {squash(name): card for card, word in enumerate(cards) for name in self.spellings(word)}
-        return names | {squash(word): card for card, word in enumerate(cards)}
+        loose = {(self._loose(name), card) for name, card in names.items()}
+        counts = Counter(name for name, _ in loose)
+        unshared = {name: card for name, card in loose if counts[name] == 1}
+        return unshared | names | {squash(word): card for card, word in enumerate(cards)}
+
+    def _loose(self, name: str) -> str:
+        """The ñ of piñata is an n, unless the pack lists it as a letter."""
+        return name if name.isascii() or self._own_letters.intersection(name) else loose_squash(name)
 
 
 class _Reader:
@@ -183,7 +187,7 @@ class _Reader:
 
     def __init__(self, grammar: Grammar, words: Sequence[str], cards: dict[str, int], typed: bool) -> None:
         self.grammar, self.words, self.cards, self.typed = grammar, words, cards, typed
-        self.plain = [_squash(word) for word in words]
+        self.plain = [squash(word) for word in words]
 
     def match(self, pattern: Pattern, at: int, phrase: Phrase, place: tuple[int, int] = (-1, -1)) -> Iterator[Phrase]:
         if not pattern:
@@ -215,6 +219,8 @@ class _Reader:
                 return
 
     def _card(self, name: str) -> int | None:
+        if name not in self.cards:
+            name = self.grammar._loose(name)
         if name in self.cards or not self.typed:
             return self.cards.get(name)
         label = _LABEL.fullmatch(name)
@@ -222,7 +228,7 @@ class _Reader:
 
     def _spelled(self, at: int, end: int) -> str:
         names = fold(" ".join(self.words[at:end])).split()
-        if any("'" in word for word in self.words[at:end] if _squash(word) not in self.grammar._letters):
+        if any("'" in word for word in self.words[at:end] if squash(word) not in self.grammar._letters):
             return ""
         letters = ""
         while names:
@@ -237,9 +243,6 @@ class _Reader:
             letters += self.grammar._letters[found[0]]
         # Two letters would swallow "you are", and "hotel, two" is a clue.
         return letters if len(letters) > 2 else ""
-
-
-_squash = lru_cache(4096)(squash)
 
 
 def _literal_first(listed: list[Pattern]) -> list[Pattern]:

@@ -6,7 +6,7 @@ from os.path import commonprefix
 
 from voice_game.language.judge.roots import Chain, RootFinder
 from voice_game.language.judge.ruling import Ruling, Verdict
-from voice_game.text import squash
+from voice_game.text import loose_squash, squash
 
 # Letters that two words must have in common before their spelling alone raises a doubt.
 MIN_INSIDE = 4
@@ -17,7 +17,7 @@ MAX_INDIRECT = 2
 
 def compare(clue: str, card: str, finder: RootFinder) -> Ruling:
     ours, theirs = finder.roots(clue), finder.roots(card)
-    alike = squash(clue) == squash(card)
+    alike = loose_squash(clue) == loose_squash(card)
     if alike and not _told_apart_by_accents(clue, card, finder):
         return Ruling(Verdict.ILLEGAL, "same", card)
     particles = finder.morphology.particles
@@ -25,7 +25,7 @@ def compare(clue: str, card: str, finder: RootFinder) -> Ruling:
     if sure := [chains for chains in shared if _surely_related(*chains) and not _only_a_particle(chains, particles)]:
         return _refusal(card, *min(sure, key=_distance))
     # A particle is worth a doubt where both words begin with it.
-    if squash(clue)[:2] != squash(card)[:2]:
+    if loose_squash(clue)[:2] != loose_squash(card)[:2]:
         shared = [chains for chains in shared if not _only_a_particle(chains, particles)]
     if alike or any(starmap(_possibly_related, shared)) or _look_related(clue, card, finder):
         return Ruling(Verdict.DOUBTFUL, "resembles", card)
@@ -33,14 +33,16 @@ def compare(clue: str, card: str, finder: RootFinder) -> Ruling:
 
 
 def _told_apart_by_accents(clue: str, card: str, finder: RootFinder) -> bool:
+    if not finder.dictionary:
+        return squash(clue) != squash(card)
     ours, theirs = set(finder.readings(clue)), set(finder.readings(card))
-    one_word = all(len(entry.word) == len(squash(entry.word)) for entry in ours | theirs)
+    one_word = all(len(entry.word) == len(loose_squash(entry.word)) for entry in ours | theirs)
     return bool(ours and theirs and one_word and not ours & theirs)
 
 
 def _only_a_particle(chains: tuple[Chain, Chain], particles: frozenset[str]) -> bool:
     """A particle inside a word counts only against that particle by itself."""
-    return any(squash(c.part) in particles for c in chains) and all(c.part or c.derivations for c in chains)
+    return any(loose_squash(c.part) in particles for c in chains) and all(c.part or c.derivations for c in chains)
 
 
 def _surely_related(from_clue: Chain, from_card: Chain) -> bool:
@@ -74,6 +76,6 @@ def _look_related(clue: str, card: str, finder: RootFinder) -> bool:
     if finder.readings(clue) and finder.readings(card):
         return False
     # Decomposed, a syllable block counts for the letters in it.
-    short, long = sorted((unicodedata.normalize("NFD", squash(text)) for text in (clue, card)), key=len)
+    short, long = sorted((unicodedata.normalize("NFD", loose_squash(text)) for text in (clue, card)), key=len)
     at_an_end = len(short) >= MIN_INSIDE and (long.startswith(short) or long.endswith(short))
     return at_an_end or len(commonprefix([short, long])) >= MIN_SAME_START  # noqa: RUF071

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 
 from voice_game.errors import UserError
-from voice_game.text import squash
+from voice_game.text import loose_squash
 
 TABLE = "judge-words.tsv.gz"
 PHRASES = "judge-phrases.txt"
@@ -59,7 +59,7 @@ class Entry:
 
     def row(self) -> str:
         """Return the line of the table. The spelling is left out where it is the key."""
-        key = squash(self.word)
+        key = loose_squash(self.word)
         return "\t".join([key, "" if key == self.word else self.word, self.kind, *map(str, self.links)])
 
 
@@ -75,7 +75,7 @@ class Dictionary:
 
     def entries(self, text: str) -> list[Entry]:
         """Return what is written like `text` but for case, accents and spacing, commonest first."""
-        key = squash(text).encode() + b"\t"
+        key = loose_squash(text).encode() + b"\t"
         found = []
         for index in range(bisect_left(range(len(self)), key, key=self._row), len(self)):
             if not (row := self._row(index)).startswith(key):

@@ -11,7 +11,7 @@ from voice_game.language.judge.ruling import Ruling, Verdict
 from voice_game.language.pack import MAX_BYTES, Pack
 from voice_game.storage.files import read_text
 from voice_game.storage.settings import Settings
-from voice_game.text import fold, squash
+from voice_game.text import loose_fold, loose_squash
 
 # Longer than any word or name; such a clue is refused without being looked at.
 MAX_LETTERS = 100
@@ -37,7 +37,7 @@ class Judge:
 
     def rule(self, clue: str, visible: Sequence[str]) -> Ruling:
         """Return the worst ruling. At the same verdict, a relation to a card comes before a house rule."""
-        if len(clue) > MAX_LETTERS or not squash(clue):
+        if len(clue) > MAX_LETTERS or not loose_squash(clue):
             return _SEVERAL_WORDS
         return min([*(self._against(clue, card) for card in visible), self._by_itself(clue)], key=_rank)
 
@@ -57,7 +57,7 @@ class Judge:
         return self._settings.names if name else self._settings.compounds
 
     def _against(self, clue: str, card: str) -> Ruling:
-        short, long = sorted((squash(clue), squash(card)), key=len)
+        short, long = sorted((loose_squash(clue), loose_squash(card)), key=len)
         if not short:
             return _LEGAL
         ruling = compare(clue, card, self._finder())
@@ -69,14 +69,14 @@ class Judge:
 
     def _by_itself(self, clue: str) -> Ruling:
         finder = self._finder()
-        words = fold(clue).split()
-        if len(squash(clue)) == 1 or squash(clue).isdigit() or finder.morphology.numbers.issuperset(words):
+        words = loose_fold(clue).split()
+        if len(loose_squash(clue)) == 1 or loose_squash(clue).isdigit() or finder.morphology.numbers.issuperset(words):
             return _LEGAL
         kinds = [entry.kind for entry in finder.readings(clue)]
         initials = all(len(word) == 1 and word.isascii() for word in words)
         if initials or kinds == [Kind.ACRONYM]:
             return _LEGAL if self._settings.acronyms else Ruling(Verdict.ILLEGAL, "acronym")
-        written = [word for word in _WORD_BREAK.split(clue) if fold(word)]
+        written = [word for word in _WORD_BREAK.split(clue) if loose_fold(word)]
         if len(written) > 1:
             return self._several(written, kinds, spaced=len(clue.split()) > 1)
         # Past an elided article or a possessive, the longest piece is the word.
@@ -86,13 +86,13 @@ class Judge:
     def _plainly_built(self, clue: str) -> bool:
         """Tables leave out the rarer inflections."""
         finder = self._finder()
-        bases = finder.morphology.unsuffixed(squash(clue), finder.morphology.inflections)
+        bases = finder.morphology.unsuffixed(loose_squash(clue), finder.morphology.inflections)
         return any(entry.kind is Kind.WORD for base in bases for entry in finder.readings(base))
 
     def _several(self, words: list[str], kinds: list[Kind], *, spaced: bool) -> Ruling:
         finder = self._finder()
         if not kinds:
-            bases = finder.morphology.unsuffixed(fold(" ".join(words)), finder.morphology.inflections)
+            bases = finder.morphology.unsuffixed(loose_fold(" ".join(words)), finder.morphology.inflections)
             kinds = [entry.kind for base in bases for entry in finder.readings(base)]
         if kinds:
             return _LEGAL if any(self._allows(name=kind is Kind.NAME) for kind in kinds) else _SEVERAL_WORDS

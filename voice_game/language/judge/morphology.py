@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 
 from voice_game.errors import UserError
 from voice_game.language.pack import Pack
-from voice_game.text import fold
+from voice_game.text import loose_fold
 
 # Shorter stems and parts turn up inside words by chance all the time.
 MIN_STEM = 3
@@ -33,7 +33,7 @@ class Morphology:
         for name, words in lists.items():
             if not isinstance(words, str):
                 raise UserError(f'"{name}" in {path} must be text in quotes, with spaces between its words.')
-        return cls(**{name: frozenset(fold(words).split()) for name, words in lists.items()})
+        return cls(**{name: frozenset(loose_fold(words).split()) for name, words in lists.items()})
 
     def unsuffixed(self, word: str, suffixes: frozenset[str]) -> Iterator[str]:
         """Yield each way that the base of a folded word might be spelled, without one of `suffixes`."""

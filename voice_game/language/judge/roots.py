@@ -9,7 +9,7 @@ from voice_game.language.judge import dictionary
 from voice_game.language.judge.dictionary import Entry, Kind, Link, Relation
 from voice_game.language.judge.morphology import MIN_STEM, Morphology, halves, unprefixed
 from voice_game.language.pack import Pack
-from voice_game.text import fold, squash
+from voice_game.text import loose_fold, loose_squash, pieces_of
 
 # Meaning drifts a little with each derivation: a longer chain is no longer plainly one family.
 MAX_DERIVATIONS = 3
@@ -33,7 +33,7 @@ class Chain:
     def along(self, word: str, link: Link, base: Entry) -> "Chain":
         """Nobody hears a base through two changes of stem, or through one inside a compound, unless it is a name."""
         exempt = link.relation is Relation.SPELLING or base.kind is Kind.NAME
-        new_stem = not exempt and fold(base.word)[:MIN_STEM] not in fold(word)
+        new_stem = not exempt and loose_fold(base.word)[:MIN_STEM] not in loose_fold(word)
         return Chain(
             self.unsure or not link.sure or (new_stem and (bool(self.part) or self.irregular)),
             self.part or (link.base if link.relation is Relation.PART else ""),
@@ -54,20 +54,20 @@ class RootFinder:
     def readings(self, text: str) -> list[Entry]:
         """Return the entries that `text` may mean. Written without accents, it may mean a commoner word with them."""
         written = unicodedata.normalize("NFC", text.lower())
-        entries = [entry for entry in self.dictionary.entries(text) if fold(entry.word) == fold(text)]
+        entries = [entry for entry in self.dictionary.entries(text) if loose_fold(entry.word) == loose_fold(text)]
         exact = [entry for entry in entries if entry.word == written]
         if not exact:
             return entries
-        return list(dict.fromkeys(exact + entries[:1])) if written == fold(text) else exact
+        return list(dict.fromkeys(exact + entries[:1])) if written == loose_fold(text) else exact
 
     def _roots(self, text: str) -> dict[str, Chain]:
-        words = fold(text).split()
-        waiting = [(entry, Chain()) for entry in self._read(squash(text) if len(words) > 1 else text)]
+        words = loose_fold(text).split()
+        waiting = [(entry, Chain()) for entry in self._read(loose_squash(text) if len(words) > 1 else text)]
         if len(words) > 1:
             waiting += [
                 (entry, Chain(part=entry.word))
-                for word in _as_written(text)
-                if len(fold(word)) > 1 or not word.isascii()
+                for word in pieces_of(text)
+                if len(loose_fold(word)) > 1 or not word.isascii()
                 for entry in self._read(word)
             ]
         chains: dict[str, Chain] = {}
@@ -75,7 +75,7 @@ class RootFinder:
             entry, chain = waiting.pop()
             if chain.derivations > MAX_DERIVATIONS or (entry.word in chains and chains[entry.word] <= chain):
                 continue
-            if chain.part and fold(entry.word) in self.morphology.small_words:
+            if chain.part and loose_fold(entry.word) in self.morphology.small_words:
                 continue
             chains[entry.word] = chain
             for link in entry.links:
@@ -88,13 +88,13 @@ class RootFinder:
         return next((entry for entry in self.dictionary.entries(word) if entry.word == word), Entry(word, Kind.SEEN))
 
     def _read(self, word: str) -> list[Entry]:
-        plain = squash(word)
+        plain = loose_squash(word)
         entries = self.readings(word) or [Entry(plain, Kind.SEEN, tuple(self._guessed(plain)))]
         return [self._with_lemmas(entry) if entry.kind is Kind.SEEN else entry for entry in entries]
 
     def _with_lemmas(self, entry: Entry) -> Entry:
         """No dictionary lists the forms of a brand, or of a word that the players made up."""
-        word = squash(entry.word)
+        word = loose_squash(entry.word)
         stems = [word.removesuffix(ending) for ending in sorted(self.morphology.inflections) if word.endswith(ending)]
         lemmas = [Link(Relation.INFLECTION, stem) for stem in stems if len(stem) >= SURE_LENGTH]
         return replace(entry, links=(*entry.links, *lemmas))
@@ -115,8 +115,3 @@ class RootFinder:
 
     def _known(self, word: str) -> list[str]:
         return [entry.word for entry in self.readings(word) if entry.kind in (Kind.WORD, Kind.NAME)]
-
-
-def _as_written(text: str) -> list[str]:
-    """The words of `fold`, with their accents."""
-    return "".join(letter if letter.isalnum() else " " for letter in unicodedata.normalize("NFC", text)).split()

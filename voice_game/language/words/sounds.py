@@ -1,7 +1,6 @@
 """Which words sound the same, and which are easily confused."""
 
 import re
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from functools import lru_cache
@@ -13,7 +12,7 @@ from voice_game.errors import UserError
 from voice_game.language.pack import MAX_BYTES, Pack
 from voice_game.language.words.lore import lore
 from voice_game.storage.files import read_text
-from voice_game.text import squash
+from voice_game.text import loose_squash, pieces_of
 
 # Words of this many sounds are confused even when two of them differ.
 LONG = 8
@@ -88,9 +87,9 @@ class Sounds:
         return [(one, other) for one in first.listed for other in second.listed] or [(first.guessed, second.guessed)]
 
     def _work_out(self, text: str) -> _Sound:
-        spelling = squash(text)
-        parts = re.findall(r"[^\W_]+", unicodedata.normalize("NFC", re.sub("['’]", "", text.lower())))
-        each = [self._listed(squash(part)) for part in parts]
+        spelling = loose_squash(text)
+        parts = pieces_of(re.sub("['’]", "", text.lower()))
+        each = [self._listed(loose_squash(part)) for part in parts]
         listed = self._listed(spelling) or (["".join(ways[0] for ways in each)] if each and all(each) else [])
         guessed = "".join(map(self._guess, parts)) if self._rules else ""
         return _Sound(spelling, listed, guessed or spelling)
