@@ -12,7 +12,7 @@ from voice_game.app.scenes import Scene
 from voice_game.app.simulation import Simulation
 from voice_game.language.language import Language
 from voice_game.recognition import engines
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
 from voice_game.storage import settings
 
 NAME = "Voice Game"

@@ -173,11 +173,11 @@ class Watched(Players):
         """A whole move, clearly said and waited for, so that games also reach their later states."""
         self._talk(act)
         table, status = self.settle().table, self.status
-        if table is None:
+        if status.paused:
+            self._ask(Intent.WAKE)
+        elif table is None:
             unused = [word for word in WORDS if word not in status.layout]
             self._ask(Intent.BEGIN) if all(status.layout) else self._ask(Intent.CARDS, word=" ".join(unused[:5]))
-        elif status.ear == "paused":
-            self._ask(Intent.WAKE)
         elif "allow" in status.answers:
             self._ask(Intent.ALLOW)
         elif table.winner or (act.odd and table.history):

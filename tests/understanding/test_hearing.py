@@ -230,8 +230,8 @@ def test_a_ten_minute_monologue_leaves_no_backlog_and_no_sound_behind(monkeypatc
     players.simulation.listen(breath)
     # The models keep nothing between utterances, so the rest of the ten minutes only counts what they would be given.
     given = []
-    for way in ("understand", "glimpse"):
-        monkeypatch.setattr(recogniser("en"), way, lambda audio, *_: given.append(len(audio)) or Heard(SENTENCE))
+    listener = players.referee.hearing.listener
+    monkeypatch.setattr(listener, "_understand", lambda audio, *_: given.append(len(audio)) or Heard(SENTENCE))
     for _ in range(600 * RATE // len(breath)):
         players.simulation.listen(breath)
     monkeypatch.undo()

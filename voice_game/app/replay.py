@@ -16,7 +16,7 @@ from voice_game.errors import UserError
 from voice_game.language import pack
 from voice_game.language.language import Language
 from voice_game.recognition import engines
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
 from voice_game.storage import settings as settings_
 from voice_game.storage.settings import Settings
 

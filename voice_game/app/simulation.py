@@ -13,7 +13,7 @@ from voice_game.audio.echo import Echo
 from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.vad import BLOCK, BLOCK_SECONDS
 from voice_game.language.language import Language
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
 from voice_game.speech.playback import Playback
 from voice_game.storage.settings import Settings
 from voice_game.understanding.hearing import Hearing
@@ -30,10 +30,10 @@ class Simulation:
         self, language: Language, settings: Settings, recogniser: Recogniser | None, emit: Emit, seed: str = ""
     ) -> None:
         echo, self._busy_until = Echo(), 0.0
-        ear = Hearing(echo, _at_once)
-        ear.listener = Listener(recogniser, language.grammar) if recogniser else None
+        hearing = Hearing(echo, _at_once)
+        hearing.listener = Listener(recogniser, language) if recogniser else None
         dealer = Dealer(language, settings, random.Random(seed))
-        self.referee = Referee(dealer, ear, Playback(self, self, echo, volume=0), emit)
+        self.referee = Referee(dealer, hearing, Playback(self, self, echo, volume=0), emit)
 
     def type(self, line: str) -> None:
         self.referee.type(line)

@@ -6,7 +6,7 @@ from importlib.util import find_spec
 from voice_game.errors import UserError
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
 from voice_game.storage import models
 from voice_game.storage.models.copies import known, own_folders
 from voice_game.storage.models.pinned import Model, named

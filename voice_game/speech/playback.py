@@ -1,4 +1,4 @@
-"""The referee's mouth: it plays announcements in order, and knows when the room has fallen quiet again."""
+"""Playing announcements in order, and knowing when the room has fallen quiet again."""
 
 import re
 from collections import deque

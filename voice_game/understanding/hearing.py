@@ -1,4 +1,4 @@
-"""The referee's ear: blocks of sound go in, and signals for the dialogue come out."""
+"""Blocks of sound go in, and cues for the dialogue come out."""
 
 from collections import deque
 from collections.abc import Callable, Iterator

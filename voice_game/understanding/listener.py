@@ -2,22 +2,25 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.segmenter import Fragment
 from voice_game.language.commands import CLUES, TOUCHES, Intent
-from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.grammar import words_of
+from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard, Phrase
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
+from voice_game.understanding.decisions import understand
 
 # Speech with more pauses than this is talk that runs on.
 MOST_PAUSES = 4
 # All in seconds. No phrase lasts longer than this.
 LONGEST_PHRASE = 5.4
 LONGEST_GLIMPSE = 2.6
-LONE_WORD = 1.3
+HALF_A_PHRASE = 1.3
 # The longest pause inside a phrase: "ocean... two".
 LONGEST_PAUSE = 2.5
 # The longest beginning that such a pause may follow.
@@ -34,7 +37,7 @@ A_WORD, A_CLICK = 0.2, 0.14
 SURELY_A_VOICE = 0.4
 LEAST_RISE = 11.0
 # Nor is one that is this far below a player, unless it is this clear of the room.
-FAR_BELOW, CLEAR = 6.0, 17.0
+FAR_BELOW, CLEAR_OF_ROOM = 6.0, 17.0
 _BEGINNINGS = frozenset({Intent.TOUCH_WHAT, Intent.CLUE_WORD, Intent.SPELL, Intent.MEND})
 # What may be picked out from the end of someone else's sentence.
 _AT_THE_END = frozenset({*TOUCHES, *CLUES, Intent.PASS})
@@ -51,8 +54,9 @@ class _Before:
 
 
 class Listener:
-    def __init__(self, recogniser: Recogniser, grammar: Grammar) -> None:
-        self.recogniser, self._grammar = recogniser, grammar
+    def __init__(self, recogniser: Recogniser, language: Language) -> None:
+        self.recogniser, self._grammar = recogniser, language.grammar
+        self._understand = partial(understand, recogniser, language)
         self._before: _Before | None = None
         # How far above the room the last phrase stood.
         self._player = 0.0
@@ -65,22 +69,22 @@ class Listener:
         if seconds > LONGEST_GLIMPSE or len(fragment.pauses) > MOST_PAUSES or _faint(fragment):
             return Heard()
         audio = fragment.audio
-        if before and seconds < LONE_WORD and self._unfinished(before, fragment):
+        if before and seconds < HALF_A_PHRASE and self._unfinished(before, fragment):
             audio = _joined(before, fragment)
         elif before and self._was_talk(before, fragment):
             return Heard()
-        return replace(self.recogniser.glimpse(audio, expected, wanted), ends=fragment.ends)
+        return replace(self._understand(audio, expected, wanted), ends=fragment.ends)
 
     def hear(self, fragment: Fragment, expected: Expected) -> Heard:
         before, seconds, audio = self._recent(fragment), fragment.ends - fragment.starts, fragment.audio
         if before and (clue := self._clue_in_two(before, fragment, expected)):
             self._before = None
             return replace(clue, ends=fragment.ends)
-        if _faint(fragment) and seconds <= (A_WORD if fragment.rise < CLEAR else A_CLICK):
+        if _faint(fragment) and seconds <= (A_WORD if fragment.rise < CLEAR_OF_ROOM else A_CLICK):
             return Heard(noise=True, ends=fragment.ends)
-        heard = self.recogniser.understand(audio, expected) if seconds <= LONGEST_PHRASE else Heard("…")
-        distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR) and not self._grammar.doubts(heard.text)
-        invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR)
+        heard = self._understand(audio, expected) if seconds <= LONGEST_PHRASE else Heard("…")
+        distant = fragment.rise < min(self._player - FAR_BELOW, CLEAR_OF_ROOM) and not self._grammar.doubts(heard.text)
+        invented = heard.noise and (fragment.voiced < SURELY_A_VOICE or fragment.rise < CLEAR_OF_ROOM)
         if invented or (_faint(fragment) and not _believable(heard, fragment)) or (distant and not heard.readings):
             return Heard(noise=True, ends=fragment.ends)
         heard = replace(heard, noise=False)
@@ -90,7 +94,7 @@ class Listener:
             audio, seconds = _joined(before, fragment), seconds + before.seconds
         elif before and self._was_talk(before, fragment):
             heard, after_talk = self._unless_part_of_talk(heard, before, fragment), True
-        elif _intent(heard) is Intent.CLUE and not fragment.pauses and fragment.starts - self._talked < TALKATIVE:
+        elif heard.intent is Intent.CLUE and not fragment.pauses and fragment.starts - self._talked < TALKATIVE:
             # Talk can be a clue word for word, but it seldom pauses before the number as a spymaster does.
             heard = replace(heard, sure=False)
         if not heard.readings and (ending := self._ending(fragment, heard, expected)):
@@ -98,7 +102,7 @@ class Listener:
         if not heard.readings and not heard.garbled and (_length(heard) > 2 or seconds > LONGEST_PHRASE):
             self._talked = fragment.ends
         # To call something off is always safe.
-        if after_talk and heard.readings and heard.readings[0].intent is not Intent.NO:
+        if after_talk and heard.readings and heard.intent is not Intent.NO:
             heard = replace(heard, sure=False)
         heard = replace(heard, ends=fragment.ends)
         self._before = _Before(audio, seconds, heard, fragment.exchange, after_talk, fragment.rise)
@@ -109,27 +113,27 @@ class Listener:
         before = self._before
         near = before and before.exchange == fragment.exchange and fragment.starts - before.heard.ends < LONGEST_PAUSE
         # A list of cards is whole wherever it pauses.
-        return before if before and near and _intent(before.heard) is not Intent.CARDS else None
+        return before if before and near and before.heard.intent is not Intent.CARDS else None
 
     def _unfinished(self, before: _Before, fragment: Fragment) -> bool:
         short = before.seconds < LONGEST_BEGINNING and before.seconds + fragment.ends - fragment.starts < LONGEST_PHRASE
         if not before.heard.readings:
             return short and not self._grammar.hedged(before.heard.text)
         # A phrase that was whole has been acted on by the time of a long pause.
-        awaits_more = before.heard.readings[0].intent in _BEGINNINGS
+        awaits_more = before.heard.intent in _BEGINNINGS
         return short and (awaits_more or fragment.starts - before.heard.ends < SAME_SENTENCE)
 
     def _clue_in_two(self, before: _Before, fragment: Fragment, expected: Expected) -> Heard | None:
         """A word, a long pause and a number. The models hear those better apart than spliced together."""
-        lone = max(before.seconds, fragment.ends - fragment.starts) < LONE_WORD and _length(before.heard) < 3
+        lone = max(before.seconds, fragment.ends - fragment.starts) < HALF_A_PHRASE and _length(before.heard) < 3
         plain = not (before.heard.readings or before.after_talk) and fragment.rise >= LEAST_RISE
         if not (Intent.CLUE in expected.fitting and lone and plain):
             return None
-        number = self.recogniser.understand(fragment.audio, Expected((), frozenset({Intent.NUMBER})))
+        number = self._understand(fragment.audio, Expected((), frozenset({Intent.NUMBER})))
         if not number.readings or (_faint(fragment) and not number.distinct):
             return None
         word, count = (
-            self.recogniser.understand(before.audio, Expected((), frozenset({Intent.CARDS}))),
+            self._understand(before.audio, Expected((), frozenset({Intent.CARDS}))),
             number.readings[0].number,
         )
         if not word.readings or len(word.readings[0].words) > 1 or self._grammar.everyday(word.readings[0].word, count):
@@ -144,14 +148,14 @@ class Listener:
         only_a_filler = alone.readings and self._grammar.filler(before.heard.text)
         if both_talk or only_a_filler or not self._unfinished(before, fragment):
             return None
-        whole = self.recogniser.understand(_joined(before, fragment), expected)
+        whole = self._understand(_joined(before, fragment), expected)
         # "A... whale" and "touch whale... please" are whole, but the models may also just skip a part.
         same = [part for part in (before.heard, alone) if part.readings[:1] == whole.readings[:1]]
         if not whole.readings or not all(whole.distinct and _length(whole) > _length(part) for part in same):
             return None
         # The models can skip a first part that makes no sense, and hear a touch in "whale... hmm".
-        first = _intent(before.heard)
-        if whole.readings[0].intent in TOUCHES and first is not Intent.TOUCH_WHAT and first not in TOUCHES:
+        first = before.heard.intent
+        if whole.intent in TOUCHES and first is not Intent.TOUCH_WHAT and first not in TOUCHES:
             return replace(whole, sure=False)
         return whole
 
@@ -161,13 +165,13 @@ class Listener:
             return gap < SAME_SENTENCE
         if self._grammar.hedged(before.heard.text):
             return True
-        murmur = before.heard.garbled and before.rise < CLEAR and gap > SAME_SENTENCE
-        if murmur or before.rise < min(fragment.rise - FAR_BELOW, CLEAR):
+        murmur = before.heard.garbled and before.rise < CLEAR_OF_ROOM and gap > SAME_SENTENCE
+        if murmur or before.rise < min(fragment.rise - FAR_BELOW, CLEAR_OF_ROOM):
             return False
         return gap < AFTER_TALK and not self._grammar.filler(before.heard.text)
 
     def _unless_part_of_talk(self, heard: Heard, before: _Before, fragment: Fragment) -> Heard:
-        intent = _intent(heard)
+        intent = heard.intent
         runs_on = intent not in _AT_THE_END and fragment.starts - before.heard.ends < SAME_SENTENCE
         if intent is not Intent.NO and (runs_on or not heard.sure or self._grammar.hedged(before.heard.text)):
             return Heard(heard.text)
@@ -182,17 +186,13 @@ class Listener:
         words = words_of(whole.text)
         if words and not any(self._move(" ".join(words[n:]), expected) for n in range(2, len(words))):
             return None
-        heard = self.recogniser.understand(fragment.audio[at:], expected)
+        heard = self._understand(fragment.audio[at:], expected)
         talk = " ".join(words[: -_length(heard)])
         return heard if heard.sure and self._move(heard.text, expected) and not self._grammar.hedged(talk) else None
 
     def _move(self, text: str, expected: Expected) -> bool:
         phrase = self._grammar.parse(text, expected)
         return phrase is not None and phrase.intent in _AT_THE_END & expected.fitting
-
-
-def _intent(heard: Heard) -> Intent | None:
-    return heard.readings[0].intent if heard.readings else None
 
 
 def _length(heard: Heard) -> int:
@@ -205,8 +205,8 @@ def _faint(fragment: Fragment) -> bool:
 
 def _believable(heard: Heard, faint: Fragment) -> bool:
     """Silero misses some short words altogether. Marking a card is the one thing that is cheap to get wrong."""
-    marks = _intent(heard) is Intent.POINT and (
-        faint.rise > LEAST_RISE - 1 if faint.voiced else heard.sure and faint.rise > CLEAR
+    marks = heard.intent is Intent.POINT and (
+        faint.rise > LEAST_RISE - 1 if faint.voiced else heard.sure and faint.rise > CLEAR_OF_ROOM
     )
     return marks or heard.distinct or (heard.sure and faint.voiced > SURELY_A_VOICE)
 

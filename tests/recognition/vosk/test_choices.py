@@ -7,15 +7,17 @@ import numpy as np
 import pytest
 
 from tests.support.korean import CARDS, real_model, write_pack
+from tests.support.table import language as spoken
 from voice_game.errors import UserError
 from voice_game.language.commands import CLUES, TOUCHES, Intent
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import find
 from voice_game.language.phrases import Expected
 from voice_game.recognition import engines
+from voice_game.recognition.evidence import Alternative
 from voice_game.recognition.vosk import recogniser as kaldi
-from voice_game.recognition.vosk.library import Alternative
 from voice_game.storage import settings
+from voice_game.understanding.decisions import understand
 
 TABLE = ("shark", "whale", "bat", "cat", "ice cream", "rocket", "rockit", "piano")
 GUESSING = Expected(TABLE, frozenset({*TOUCHES, Intent.POINT, Intent.PASS, Intent.YES, Intent.NO, Intent.NO_COVER}))
@@ -49,7 +51,7 @@ def hear(monkeypatch):
         monkeypatch.setattr(kaldi, "Model", lambda folder: hear.model)
         recogniser = kaldi.VoskRecogniser(None, find(language), Grammar(find(language)))
         recogniser.allow(allowed)
-        return recogniser.understand(np.ones(100, np.float32), expected)
+        return understand(recogniser, spoken(language), np.ones(100, np.float32), expected)
 
     return hear
 

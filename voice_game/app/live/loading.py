@@ -7,7 +7,7 @@ from collections.abc import Callable
 from voice_game.app.referee import Referee
 from voice_game.language.pack import Pack
 from voice_game.recognition import engines
-from voice_game.recognition.recogniser import Recogniser
+from voice_game.recognition.evidence import Recogniser
 from voice_game.storage import error_log, models
 from voice_game.understanding.listener import Listener
 
@@ -77,4 +77,4 @@ class Loader:
             self._kept = language.pack, engines.load(language.pack, language.grammar, referee.dealer.settings)
         _, recogniser = self._kept
         recogniser.allow(language.judge.several_word_clues())
-        return Listener(recogniser, language.grammar)
+        return Listener(recogniser, language)

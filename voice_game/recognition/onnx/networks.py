@@ -1,6 +1,6 @@
 """Moonshine and Whisper on onnxruntime, reduced to one question: given this audio and these tokens, what comes next?"""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -11,14 +11,13 @@ from tokenizers import Tokenizer
 
 from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
+from voice_game.recognition.evidence import Hurry
 from voice_game.recognition.onnx import whisper_window
 from voice_game.recognition.onnx.rebuilt_model import RebuiltModel, prepare
 
 Tokens = tuple[int, ...]
 # The audio's keys and values for each layer of the decoder.
 Encoded = dict[str, Samples]
-# For a glimpse: whether its answer is still wanted.
-Hurry = Callable[[], bool] | None
 # Moonshine drops sounds at the very edge of its audio.
 MARGIN = RATE * 15 // 100
 # In tokens.

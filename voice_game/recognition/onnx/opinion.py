@@ -8,18 +8,18 @@ import numpy as np
 from voice_game.language.commands import OPEN_ENDED, TOUCHES, Intent
 from voice_game.language.grammar import words_of
 from voice_game.language.phrases import Expected, Phrase
+from voice_game.recognition.evidence import IMPOSSIBLE
 from voice_game.recognition.onnx.networks import Listening
 from voice_game.recognition.onnx.phrase_graphs import PhraseGraphs
 from voice_game.recognition.onnx.search import Beam, Transcript, search
 from voice_game.text import squash
-from voice_game.understanding import weighing
 
 # A phrase, or the words of talk.
 Meaning = Phrase | str
 # Beam widths. Clues come from a whole lexicon, and a lone word has no context to help it, so those get the widest.
 NARROW, WIDTH, WIDE = 4, 8, 16
 # Seconds of audio that may hold no more than one card's name.
-LONE_WORD = 1.8
+ONE_NAME = 1.8
 # How many of its phrases and transcripts another model is asked about, if they are within so many nats of its best.
 SHORTLIST, TALK_SHORTLIST, HOPEFUL = 5, 2, 16.0
 TOKENS_A_SECOND = 7
@@ -33,7 +33,7 @@ class Opinion:
         self.scores: dict[Meaning, float] = {}
         self.texts: dict[Meaning, str] = {}
         self.transcript = Transcript(self.network, 4 + int(TOKENS_A_SECOND * seconds))
-        self._lone = seconds < LONE_WORD
+        self._lone = seconds < ONE_NAME
 
     @property
     def text(self) -> str:
@@ -78,7 +78,7 @@ class Opinion:
         search(self.listening, beams, self.transcript)
         self.texts |= new
         for meaning, beam in zip(new, beams, strict=True):
-            self.scores[meaning] = float(np.logaddexp.reduce([weighing.IMPOSSIBLE, *beam.found.values()]))
+            self.scores[meaning] = float(np.logaddexp.reduce([IMPOSSIBLE, *beam.found.values()]))
 
 
 def _said_once(text: str) -> str:

@@ -11,7 +11,7 @@ from voice_game.recognition.onnx.networks import Network
 from voice_game.recognition.onnx.search import Junction, Vocabulary
 
 # Keeps the beam on plain phrases unless the audio insists.
-EMBELLISHED = -3.0
+EXTRA_WORD = -3.0
 ARTICLE = -1.5
 
 
@@ -54,7 +54,7 @@ class PhraseGraphs:
 
     def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
         names = {
-            name: 0.0 if n == 0 else ARTICLE if name.endswith(spellings[0]) else EMBELLISHED
+            name: 0.0 if n == 0 else ARTICLE if name.endswith(spellings[0]) else EXTRA_WORD
             for spellings in map(self._grammar.spellings, cards)
             for n, name in enumerate(spellings)
         }
@@ -66,9 +66,7 @@ class PhraseGraphs:
             # Any sound can be read as letters, so unless they were asked for they need a word before them.
             patterns = {pattern for pattern in patterns if pattern[0] != "{letters}"}
         after = (
-            [(self._words(tuple(self._grammar.after), EMBELLISHED), Junction(final=True))]
-            if self._grammar.after
-            else []
+            [(self._words(tuple(self._grammar.after), EXTRA_WORD), Junction(final=True))] if self._grammar.after else []
         )
 
         @lru_cache(None)
@@ -89,6 +87,6 @@ class PhraseGraphs:
 
         start = junction(frozenset(patterns))
         for _ in range(2 if self._grammar.before else 0):
-            fillers = self._words(tuple(self._grammar.before), EMBELLISHED)
+            fillers = self._words(tuple(self._grammar.before), EXTRA_WORD)
             start = Junction([*junction(frozenset(patterns)).ways, (fillers, start)])
         return start

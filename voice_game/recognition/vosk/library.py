@@ -6,28 +6,21 @@ import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import vosk
 
 from voice_game.audio.samples import RATE, Samples
 from voice_game.errors import UserError
+from voice_game.recognition.evidence import UNKNOWN_WORD, Alternative
 
 ALTERNATIVES = 5
 # The RMS level, in int16, that every utterance is brought to.
 LEVEL = 2000
-# How models write a word outside their vocabulary. Some have no such word.
-UNKNOWN = ("[unk]", "<unk>", "<UNK>")
 # Where one model writes a word whole, another parts it.
 _PIECE = re.compile(r"[^-']+'?")
 _C = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
-
-
-class Alternative(NamedTuple):
-    text: str
-    # How much less likely than the best, in nats. Vosk's own confidences compare only within one result.
-    behind: float
 
 
 class Decoder:
@@ -75,7 +68,7 @@ class Model:
             # An empty grammar is a segmentation fault.
             return None
         # Escaped letters would vanish. And the decoder is always a new one: SetGrammar aborts the process.
-        grammar = json.dumps([*known, *filter(self._knows, UNKNOWN)], ensure_ascii=False)
+        grammar = json.dumps([*known, *filter(self._knows, UNKNOWN_WORD)], ensure_ascii=False)
         return Decoder(vosk.KaldiRecognizer(self._model, RATE, grammar))
 
     def _knows(self, word: str) -> bool:

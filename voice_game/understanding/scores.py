@@ -4,17 +4,19 @@ All figures are in nats. A phrase's *margin* is its score less that of the best 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
+import numpy as np
 from rapidfuzz import fuzz
 
-from voice_game.language.commands import CLUES, TOUCHES, Intent
+from voice_game.language.commands import CLUES, TOUCHES, Cost, Intent
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Heard, Phrase
+from voice_game.recognition.evidence import IMPOSSIBLE, Scores, prior
 from voice_game.text import fold
 
-IMPOSSIBLE = -60.0
 # The first opinion's share of a score: Moonshine's, or where Whisper listens alone, that of Whisper told the cards.
 FIRST, FIRST_ALONE = 0.35, 0.6
 # Either model now and then dismisses the truth altogether, so it can only pull a score down by so much.
@@ -62,13 +64,6 @@ BARS = {
     Intent.NUMBER: NUMBER,
     Intent.PAUSE: PAUSE,
 }
-# How much likelier or rarer each kind of phrase is than the usual move, when it fits.
-PRIORS = {
-    **dict.fromkeys([Intent.TOUCH, Intent.POINT, Intent.CLUE, Intent.PASS, Intent.CARDS], 0.0),
-    **dict.fromkeys([Intent.NAMED_CLUE, Intent.TOUCH_TWO, Intent.TOUCH_INSTEAD], 0.0),
-    Intent.TOUCH_WHAT: -4.0,
-}
-RARE, EXPECTED = -2.0, 1.0
 # A transcript this like a phrase (in per cent) is that phrase misheard, and counts for less.
 NEAR_MISS, NEAR_MISS_DISCOUNT = 72, 3.5
 # A transcript with several more words than the phrase counts for more: the rest of a sentence is hard to get right.
@@ -93,17 +88,24 @@ DISTINCT, GARBLED = -4.5, -7.0
 # With a lead this long over everything else, a second opinion would change nothing.
 BEYOND_DOUBT = 5.0
 PLAINLY_TALK = -11.0
-_COSTLY = frozenset({*TOUCHES, Intent.YES, Intent.PASS, Intent.FOUL})
+# Seconds of audio that can hold little but one word, or one with its article.
+ONE_WORD, WITH_ARTICLE = 1.5, 2.1
+# The seconds of audio that hold a usual move, and the score of a transcript that is little more than a guess.
+A_PHRASE, LOST = 2.8, -3.0
+# One model may take a faint word for noise where the other gives it this score.
+MADE_OUT = -2.0
+WHISPER_ALONE = 0.6
+# dB between the speech and the room around it.
+CLEAR_SPEECH, MURKY_SPEECH = 21.0, 15.0
 
 
 @dataclass(frozen=True)
 class Candidate:
-    # None for talk.
+    """A `Scored`, with what its words imply."""
+
     phrase: Phrase | None
     text: str
-    # The log-probability by each model that was asked.
     scores: tuple[float, ...]
-    # From its words, and from any article or plural on a card.
     prior: float = 0.0
     # It holds a word such as "don't" or "should".
     hedged: bool = False
@@ -115,7 +117,7 @@ class Candidate:
     @property
     def costly(self) -> bool:
         """Whether it can lead to a reveal or the end of a turn."""
-        return self.phrase is not None and self.phrase.intent in _COSTLY
+        return self.phrase is not None and self.phrase.intent.command.cost is Cost.CARD_OR_TURN
 
     @property
     def score(self) -> float:
@@ -123,11 +125,46 @@ class Candidate:
         return first * max(self.scores[0], least) + (1 - first) * max(self.scores[-1], least)
 
 
-def prior(intent: Intent, expected: Expected) -> float:
-    return EXPECTED if intent in expected.asked else PRIORS.get(intent, RARE) if intent in expected.fitting else RARE
+def weigh(evidence: Scores, grammar: Grammar, expected: Expected) -> tuple[Heard, bool]:
+    """What was meant, and whether a further opinion would be wasted."""
+    candidates = [
+        Candidate(
+            *one,
+            not one.phrase and grammar.doubts(one.text),
+            not one.phrase and grammar.stock(one.text),
+            evidence.alone,
+        )
+        for one in evidence.scored
+    ]
+    final = not _needs_second_opinion(candidates, expected, _hard(evidence, grammar, expected))
+    heard = decide(evidence.transcript, candidates, expected, _handicap(evidence))
+    best = max(candidates, key=lambda candidate: candidate.score, default=None)
+    made_out = heard.sure or (heard.readings and best and not best.costly and max(best.scores) > MADE_OUT)
+    if not made_out and any(map(grammar.invented, [evidence.transcript, *([best.text] if best else [])])):
+        return Heard(noise=True, garbled=True), final
+    return replace(heard, garbled=not heard.readings and (best is None or best.score < GARBLED)), final
 
 
-def needs_second_opinion(candidates: Sequence[Candidate], expected: Expected, short: bool) -> bool:
+def _handicap(evidence: Scores) -> float:
+    """From 0 to 1: how far noise, or having only Whisper to ask, lowers the scores of a card named alone."""
+    murk = float(np.interp(evidence.clarity, [MURKY_SPEECH, CLEAR_SPEECH], [1, 0]))
+    if evidence.alone and evidence.seconds < WITH_ARTICLE:
+        return max(WHISPER_ALONE, murk)
+    return murk if evidence.seconds < ONE_WORD else 0.0
+
+
+def _hard(evidence: Scores, grammar: Grammar, expected: Expected) -> bool:
+    """Whether the first opinion may have lost a move altogether: a lone word, or a phrase heard poorly."""
+    invented, lone = (
+        grammar.invented(evidence.transcript),
+        evidence.seconds < ONE_WORD or " " not in evidence.transcript,
+    )
+    if evidence.seconds > A_PHRASE or (invented and evidence.alone):
+        return False
+    return (lone and Intent.POINT in expected.fitting) or (evidence.fit < LOST and not invented)
+
+
+def _needs_second_opinion(candidates: Sequence[Candidate], expected: Expected, short: bool) -> bool:
     ranked = _ranked(candidates, expected)
     if not ranked or _margin(ranked[0][0], candidates) < PLAINLY_TALK:
         return short
@@ -286,5 +323,5 @@ def _one_word_more(candidate: Candidate, talk: Candidate) -> bool:
 def _doubted(candidate: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether "don't touch it" or "should we touch it" is nearly as likely."""
     denials = (other for other in candidates if other.hedged and " " in other.text)
-    costly = candidate.phrase is not None and candidate.phrase.intent in (*_COSTLY, Intent.POINT)
+    costly = candidate.costly or (candidate.phrase is not None and candidate.phrase.intent is Intent.POINT)
     return costly and any(talk.score > candidate.score - DOUBT for talk in denials)

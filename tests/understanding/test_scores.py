@@ -5,7 +5,7 @@ import pytest
 from tests.support.games import WORDS
 from voice_game.language.commands import Intent
 from voice_game.language.phrases import Expected, Phrase
-from voice_game.understanding.weighing import Candidate, decide
+from voice_game.understanding.scores import Candidate, decide
 
 GUESSING = Expected(tuple(WORDS), frozenset({Intent.TOUCH, Intent.PASS, Intent.YES}), asked=frozenset({Intent.YES}))
 MOVES = [
