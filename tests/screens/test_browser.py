@@ -10,7 +10,10 @@ from playwright.sync_api import expect
 from tests.support import browser, screens_referee
 from tests.support.browser import LAPTOP, PHONE, TV, card, pair_phone, press, uncover
 from tests.support.screens_referee import KEY, OTHER_KEY, WORDS, Referee
+from voice_game.dialogue.signals import Tap, Typed
 from voice_game.game.moves import Clue, Foul, Pass, Team, Undo
+from voice_game.game.seats import Device, Source
+from voice_game.language.commands import Intent
 from voice_game.screens.status import Countdown, Setup
 
 chromium, devices = browser.chromium, browser.devices
@@ -171,10 +174,8 @@ def test_the_beat_hourglass_seen_marks_and_recording_are_shown(referee, devices)
     page.get_by_label("Or type it here").fill("score")
     press(page, "Send")
     expect(page.get_by_label("Or type it here")).to_be_empty()
-    assert [(tap.intent, tap.text, tap.saw) for tap in referee.requests] == [
-        ("no", "", (1, 3)),
-        ("say", "score", (1, 3)),
-    ]
+    source = Source(Device.SCREEN)
+    assert referee.requests == [Tap(Intent.NO, source, (1, 3), text="Piano…"), Typed("score", source)]
 
 
 def test_a_double_tap_on_the_last_touch_does_not_start_a_new_game(referee, devices):

@@ -10,6 +10,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from tests.support import screens_referee
 from tests.support.screens_referee import GUEST_ADDRESS, KEY, OTHER_KEY, WORDS
 from voice_game.game.moves import Clue, ShowKey, Undo
+from voice_game.game.seats import Role
 from voice_game.screens import messages, passes
 
 home, referee, wires = screens_referee.home, screens_referee.referee, screens_referee.wires
@@ -56,8 +57,8 @@ def test_the_server_decides_whether_a_tap_is_from_a_key_screen(referee, wires):
     referee.start()
     host = wires.host(referee)
     for page in (wires.page(referee.screens.url), host, wires.phone(referee, host)):
-        page.tap("repeat", from_key_screen=True)
-    assert [tap.from_key_screen for tap in referee.requests] == [False, False, True]
+        page.tap("repeat", role="spymaster")
+    assert [tap.source.role for tap in referee.requests] == [Role.OPERATIVE, Role.OPERATIVE, Role.SPYMASTER]
 
 
 def test_the_doubtful_note_and_the_private_check_stay_on_the_key_screen(referee, wires):

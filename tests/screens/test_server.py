@@ -16,11 +16,12 @@ from hypothesis import strategies as st
 
 from tests.support import screens_referee
 from tests.support.screens_referee import OTHER_KEY, WORDS, Referee
+from voice_game.dialogue.signals import Tap, Typed
 from voice_game.game.moves import CARDS
 from voice_game.language import pack
 from voice_game.screens import desk, memory, network, web
 from voice_game.screens.server import Screens
-from voice_game.screens.status import Countdown, Tap
+from voice_game.screens.status import Countdown
 
 home, referee, wires = screens_referee.home, screens_referee.referee, screens_referee.wires
 
@@ -168,9 +169,10 @@ def test_no_message_breaks_the_server_or_draws_out_the_key(referee, wires, caplo
 
     survives()
     taps = [request for request in referee.requests if isinstance(request, Tap)]
+    typed = [request.text for request in referee.requests if isinstance(request, Typed)]
     assert taps
     texts = [re.sub("[\n\t]", "", tap.text) if tap.intent == "mend" else tap.text for tap in taps]
-    assert all(map(str.isprintable, texts)) and all(tap.card in (None, *range(CARDS)) for tap in taps)
+    assert all(map(str.isprintable, texts + typed)) and all(tap.card in (None, *range(CARDS)) for tap in taps)
     assert not caplog.records
 
 

@@ -8,6 +8,7 @@ import pytest
 from tests.support import screens_referee
 from tests.support.screens_referee import OTHER_KEY, Referee
 from voice_game.game.moves import Clue
+from voice_game.game.seats import Role
 from voice_game.screens.passes import digest
 
 home, referee, wires = screens_referee.home, screens_referee.referee, screens_referee.wires
@@ -45,7 +46,7 @@ def test_a_phone_has_no_powers_in_a_new_deal_until_the_table_says_yes(referee, h
     for request in ("open", "check", "invite", "revoke", "same"):
         assert phone.ask(request, deal=2, text="sky")["refused"] == "not_allowed"
     phone.tap("repeat")
-    assert not referee.requests[-1].from_key_screen
+    assert referee.requests[-1].source.role is Role.OPERATIVE
     assert asking(referee, host)
 
     host.tap("same_spymasters")
@@ -74,7 +75,7 @@ def test_only_the_host_and_this_computer_speak_for_the_table(referee, wires, hos
     }
     for page in pages:
         page.tap(intent, text="yes", for_table=True)
-    assert [tap.for_table for tap in referee.requests] == list(pages.values())
+    assert [tap.source.for_table for tap in referee.requests] == list(pages.values())
 
 
 def test_a_no_drops_only_the_phones_from_before_the_deal(referee, wires, host, phone):

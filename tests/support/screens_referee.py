@@ -11,6 +11,7 @@ from dataclasses import replace
 import pytest
 from websockets.sync.client import connect
 
+from voice_game.dialogue.signals import Typed
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
 from voice_game.game.moves import CARDS, Clue, Decline, Foul, Pass, ShowKey, Undo
@@ -73,7 +74,7 @@ class Referee:
         self.requests.append(request)
         answer = Future()
         try:
-            (self.set_up if isinstance(request, Setup) else self.take)(request)
+            {Setup: self.set_up, Typed: self.read}.get(type(request), self.take)(request)
             answer.set_result("")
         except (UserError, IllegalMove) as error:
             answer.set_result(str(error))
@@ -100,7 +101,7 @@ class Referee:
         elif self.deal is None:
             return
         elif tap.intent in ("same_spymasters", "new_spymasters"):
-            if tap.for_table:
+            if tap.source.for_table:
                 self.screens.settle_spymasters(tap.intent == "same_spymasters")
         elif tap.intent == "new_game":
             self.start(words=random.Random(self.status.deal_number).sample(WORDS, CARDS))
@@ -110,8 +111,10 @@ class Referee:
             self.play(self.deal.cover(self.status.table, tap.card))
         elif tap.intent in PLAIN_MOVES:
             self.play(PLAIN_MOVES[tap.intent])
-        elif tap.intent == "say" and tap.text[-1:] in list("0123456789") and "," in tap.text:
-            self.play(Clue(tap.text.split(",")[0].removeprefix("clue "), int(tap.text[-1])))
+
+    def read(self, typed):
+        if self.deal and typed.text[-1:] in list("0123456789") and "," in typed.text:
+            self.play(Clue(typed.text.split(",")[0].removeprefix("clue "), int(typed.text[-1])))
 
 
 class Wire:
