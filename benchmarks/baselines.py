@@ -59,13 +59,13 @@ class Baseline:
         self._lead.append(block)
         if self._speech and self._silent == SILENCE:
             audio, self._speech = np.concatenate(self._speech[: MARGIN - SILENCE]), []
-            self.take(self._transcriber.transcribe(audio * (0.5 / abs(audio).max()), self._moment))
+            self.take(self._transcriber.transcribe(audio * (0.5 / abs(audio).max()), self._expected))
         elif self._silent * BLOCK_SECONDS > PAUSE:
             self._unmatched = ""
 
     def take(self, text: str) -> None:
         """Act on a transcript or a typed line."""
-        parse, expected = self._grammar.parse, self._moment
+        parse, expected = self._grammar.parse, self._expected
         phrase = parse(text, expected) or self._nearest(text) or parse(f"{self._unmatched} {text}", expected)
         marked, self._marked, self._unmatched = self._marked, None, "" if phrase else text
         if phrase is None:
@@ -84,7 +84,7 @@ class Baseline:
             self._play(self._deal.touch(card), "reveal", {"word": self._table.words[card]})
 
     @property
-    def _moment(self) -> Expected:
+    def _expected(self) -> Expected:
         guessing = {Intent.TOUCH, Intent.POINT, Intent.PASS if self._table.guesses else Intent.NOT_A_CLUE}
         fitting = guessing if self._table.phase is Phase.GUESS else set(CLUES)
         fitting |= {Intent.YES, Intent.NO} if self._marked is not None else set()

@@ -19,18 +19,18 @@ import wordfreq
 
 from benchmarks import live, shell
 from benchmarks.product import Product
-from voice_game.app.dealer import Evening
+from voice_game.app.dealer import Dealer
 from voice_game.app.live import view
 from voice_game.app.referee import Referee
-from voice_game.dialogue.signals import Play
+from voice_game.dialogue.signals import Tap
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
 from voice_game.game.moves import CARDS, Clue, Entry, Foul, Mode, Undo
+from voice_game.game.seats import Device, Source
 from voice_game.language.commands import Intent
 from voice_game.language.language import Language
 from voice_game.language.words.deck import deck
 from voice_game.screens import table_view
-from voice_game.screens.status import Tap
 from voice_game.storage.save_format import Saved
 from voice_game.storage.saved_games import SavedGames
 
@@ -82,7 +82,7 @@ class Actions:
         referee.resume(game := self._long_game(moves + 1))
 
         def tap() -> str:
-            referee.tap(Tap("point", False, (referee.deal_number, len(game.log)), card=0))
+            referee.tap(Tap(Intent.POINT, Source(Device.SCREEN), (referee.deal_number, len(game.log)), card=0))
             return json.dumps(table_view.view(view.status(referee)))
 
         return tap
@@ -98,9 +98,14 @@ class Actions:
 
     def undo(self, moves: int) -> Action:
         product, games = self._product, SavedGames(self._folder / f"undo-{moves}")
-        dealer = Evening(product.language, product.settings, self._chance, games.save)
+        dealer = Dealer(product.language, product.settings, self._chance, games.save)
         dealer.resume(self._long_game(moves))
-        return lambda: dealer.play(Play(Undo()))
+
+        def undo() -> object:
+            dealer.play(Undo())
+            return dealer.table
+
+        return undo
 
     def resume(self, moves: int) -> Action:
         folder, referee = self._folder / f"resume-{moves}", self._referee()
@@ -110,7 +115,7 @@ class Actions:
         def resume() -> None:
             with SavedGames(folder) as games:
                 game = games.resume()
-                assert game
+                assert isinstance(game, Saved)
                 referee.resume(game)
 
         return resume

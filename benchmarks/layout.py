@@ -3,11 +3,11 @@
 import argparse
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
-from voice_game.dialogue.layout import LayoutDialogue
 
 from benchmarks import labels, shell
 from benchmarks.labels import Labelled
@@ -15,6 +15,7 @@ from benchmarks.product import Product
 from benchmarks.stages import LONGEST_SPEECH, Microphone
 from voice_game.app.replay import read_audio
 from voice_game.audio.samples import RATE, Samples
+from voice_game.dialogue import real_cards
 from voice_game.errors import UserError
 from voice_game.game.moves import CARDS, SIDE
 from voice_game.text import squash
@@ -46,19 +47,19 @@ def corrections(meant: Sequence[str], heard: Sequence[str]) -> list[tuple[str, s
 
 def read_out(product: Product, board: Sequence[Labelled], at_once: int) -> list[tuple[str, str]]:
     simulation = product.simulation([], changes={"cards": "real"})
-    simulation.referee.new_game()
-    dialogue, cards = simulation.referee.dialogue, [one.expect["point"] for one in board]
-    assert isinstance(dialogue, LayoutDialogue)
+    referee, cards = simulation.referee, [one.expect["point"] for one in board]
+    referee.new_game()
     clips, noise = [_clip(one)[0] for one in board], _clip(board[0])[1]
     microphone, needed = Microphone(simulation, np.concatenate([noise, noise[::-1]])), []
     for first in range(0, CARDS, at_once):
-        microphone.until(lambda: not dialogue.busy, LONGEST_SPEECH)
+        microphone.until(lambda: not referee.dialogue.busy, LONGEST_SPEECH)
         microphone.wait(PAUSE if first % SIDE == 0 else 0)
         microphone.hear(np.concatenate(clips[first : first + at_once]), has_noise=True)
         microphone.wait(PAUSE)
-        needed += corrections(cards[first : first + at_once], [card for card in dialogue.cards[first:] if card])
+        heard = [card for card in real_cards.cards(referee.dialogue)[first:] if card]
+        needed += corrections(cards[first : first + at_once], heard)
         # As if mended at once, so that one slip is not counted again in every later place.
-        dialogue.cards[:] = [card if n < first + at_once else "" for n, card in enumerate(cards)]
+        referee.state = replace(referee.state, cards=tuple(enumerate(cards[: first + at_once])))
     return needed
 
 

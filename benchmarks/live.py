@@ -88,10 +88,10 @@ class Hosted:
         self.events: list[Event] = []
         threading.Thread(target=self._read, args=(events,), daemon=True).start()
 
-    def since(self, expected: float, *names: str) -> list[Event]:
+    def since(self, start: float, *names: str) -> list[Event]:
         if self._process.poll() is not None:
             raise UserError(f"The referee stopped, with status {self._process.returncode}.")
-        return [event for event in self.events if event["at"] >= expected and event["event"] in names]
+        return [event for event in self.events if event["at"] >= start and event["event"] in names]
 
     def type(self, line: str) -> None:
         print(line, file=self._process.stdin, flush=True)

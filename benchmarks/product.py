@@ -4,12 +4,11 @@ import time
 from collections.abc import Mapping
 from functools import cache
 
-from voice_game.dialogue.game import GameDialogue
-
 from benchmarks.marks import Event, Outcome
 from voice_game.app.replay import read_audio
 from voice_game.app.scenes import Scene
 from voice_game.app.simulation import Simulation
+from voice_game.dialogue import clues
 from voice_game.language.language import Language
 from voice_game.recognition import engines
 from voice_game.recognition.evidence import Recogniser
@@ -56,7 +55,6 @@ class Product:
         simulation.listen(audio)
         simulation.fall_silent()
         outcome.cpu_seconds = time.process_time() - began
-        dialogue = simulation.referee.dialogue
-        if isinstance(dialogue, GameDialogue) and (draft := dialogue.draft):
+        if draft := clues.draft(simulation.referee.dialogue):
             outcome.offers = [{"word": clue.word, "number": clue.number} for clue in (draft.clue, *draft.others)]
         return outcome

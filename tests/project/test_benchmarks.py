@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from benchmarks import baselines, commands, dealer, labels, layout, live, marks, scenes, stages
+from benchmarks import baselines, commands, evening, labels, layout, live, marks, scenes, stages
 from benchmarks.players import Players
 from benchmarks.product import Product
 from benchmarks.rooms import ROOMS
@@ -138,7 +138,7 @@ class Typing(stages.Simulated):
 
 def counts_of_a_game(mishear):
     stage, author = Typing(mishear), scenes.Author("en")
-    players = Players(stage, author, dealer.stock(author), seed=1, think=5, pause=5)
+    players = Players(stage, author, evening.stock(author), seed=1, think=5, pause=5)
     assert players.play(until=10_000)
     players.again()
     assert not stage.game()[1].log
@@ -149,7 +149,7 @@ def counts_of_a_game(mishear):
 def test_players_who_are_missed_at_first_repeat_themselves_and_no_fault_is_counted():
     counts = counts_of_a_game(lambda table, text, attempt, move: move and attempt and text)
     assert counts["moves"] > 10
-    assert not any(counts[name] for name in (*dealer.FAULTS, "moves right first time"))
+    assert not any(counts[name] for name in (*evening.FAULTS, "moves right first time"))
 
 
 @needs_a_voice

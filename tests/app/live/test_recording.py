@@ -4,7 +4,6 @@ import random
 from types import SimpleNamespace
 
 import pytest
-from voice_game.dialogue.setup import SetupDialogue
 
 from tests.support.games import laid
 from tests.support.speech import silence
@@ -13,7 +12,6 @@ from voice_game.app.live.recording import Recording
 from voice_game.app.replay import Player
 from voice_game.app.scenes import read_scenes
 from voice_game.app.simulation import Simulation
-from voice_game.dialogue.signals import Play
 from voice_game.game.moves import UNLIMITED, Clue, Cover, Decline, Foul, Pass, TimeUp, Undo
 from voice_game.language.language import Language
 from voice_game.recognition import engines
@@ -28,6 +26,11 @@ GAMES = [
 ]
 
 
+def idle(dealer):
+    """A dialogue with nothing pending."""
+    return Simulation(dealer.language, dealer.settings, None, lambda *_: None).referee.dialogue
+
+
 @pytest.mark.parametrize("code", ["en", "fr"])
 @pytest.mark.parametrize(("mode", "moves"), GAMES)
 def test_a_scenes_typed_lines_make_the_moves_so_far(tmp_path, code, mode, moves):
@@ -36,9 +39,9 @@ def test_a_scenes_typed_lines_make_the_moves_so_far(tmp_path, code, mode, moves)
     dealer, recording = Dealer(language, chosen, random.Random(0)), Recording(tmp_path)
     dealer.begin(deal := laid(mode))
     for move in moves:
-        dealer.play(Play(deal.touch(move) if isinstance(move, int) else move))
+        dealer.play(deal.touch(move) if isinstance(move, int) else move)
     recording.feed(silence(0.1), deaf=False)
-    recording.keep(SimpleNamespace(audio=silence(0.1)), dealer, SetupDialogue(language))
+    recording.keep(SimpleNamespace(audio=silence(0.1)), dealer, idle(dealer))
 
     (scene,) = read_scenes(tmp_path / "scenes.jsonl")
     replay = Simulation(language, chosen, None, lambda *_: None)
@@ -58,7 +61,7 @@ def test_each_recording_is_replayed_with_the_model_that_heard_it(tmp_path, monke
         dealer = Dealer(Language(chosen), chosen, random.Random(0))
         dealer.begin(laid("teams"))
         recording.feed(silence(0.1), deaf=False)
-        recording.keep(SimpleNamespace(audio=silence(0.1)), dealer, SetupDialogue(dealer.language))
+        recording.keep(SimpleNamespace(audio=silence(0.1)), dealer, idle(dealer))
 
     def load(pack, grammar, chosen):
         loaded.append(chosen.whisper)
