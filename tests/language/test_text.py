@@ -4,6 +4,8 @@ import pytest
 
 from tests.support.table import language
 from voice_game.language.commands import Intent
+from voice_game.language.grammar import Grammar
+from voice_game.language.pack import Pack
 from voice_game.language.phrases import Expected
 from voice_game.text import fold, squash, words_of
 
@@ -36,3 +38,11 @@ def test_a_card_is_found_by_its_own_letters_first_and_never_by_a_guess(word, car
     expected = Expected(("año", "ano", "piñata", "jalapeno", "किताब", "mã", "mả"), frozenset({Intent.TOUCH}))
     phrase = language().grammar.parse(f"touch {word}", expected, typed=True)
     assert (phrase and phrase.cards[0]) == card
+
+
+def test_a_letter_that_the_pack_lists_is_never_taken_for_another(tmp_path):
+    phrases = (language().pack.folder / "phrases.toml").read_text(encoding="utf-8")
+    (tmp_path / "phrases.toml").write_text(phrases.replace("[letters]", '[letters]\n"ñ" = ["eñe"]'), encoding="utf-8")
+    grammar, expected = Grammar(Pack(tmp_path)), Expected(("año", "pena"), frozenset({Intent.TOUCH}))
+    assert grammar.parse("touch año", expected).cards == (0,)
+    assert [grammar.parse(f"touch {word}", expected) for word in ("ano", "peña")] == [None, None]

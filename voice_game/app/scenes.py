@@ -4,13 +4,22 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
 from voice_game.storage.files import read_text
+from voice_game.validation import described, require
 
 MAX_SCENES_BYTES = 100_000_000
 MAX_DEAL_BYTES = 100_000
+# Beside those of the deal. Each may be left out.
+_FIELDS = {
+    "id": described(str | int, "Write text in quotes, or a whole number"),
+    "language": str,
+    "typed": described(list[str], "Write a list of lines in quotes"),
+    "audio": str,
+}
 
 
 @dataclass(frozen=True)
@@ -43,14 +52,12 @@ def _scene(text: str, path: Path, where: str, number: int) -> Scene:
     try:
         if not isinstance(fields, dict):
             raise UserError('It must be a JSON object with "words" and "key".')
-        typed, audio, settings = fields.get("typed") or [], fields.get("audio") or "", fields.get("settings") or {}
-        if not isinstance(typed, list) or not all(isinstance(line, str) for line in typed):
-            raise UserError('"typed" must be a list of lines in quotes.')
-        if not isinstance(audio, str) or not isinstance(language := fields.get("language") or "", str):
-            raise UserError('"audio" and "language" must be text in quotes.')
-        if type(name := fields.get("id", number)) not in (str, int):
-            raise UserError('"id" must be text in quotes, or a whole number.')
-        deal, sound = Deal.from_fields(fields), path.parent / audio if audio else None
+        given: dict[str, Any] = {"id": number}
+        given |= {name: value for name, value in fields.items() if value or name == "id"}
+        require(given, _FIELDS, optional=_FIELDS.keys() - {"id"})
+        deal = Deal.from_fields(given)
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
-    return Scene(name, language, deal, tuple(typed), sound, settings if isinstance(settings, dict) else {})
+    audio = path.parent / given["audio"] if "audio" in given else None
+    settings = given["settings"] if isinstance(given.get("settings"), dict) else {}
+    return Scene(given["id"], given.get("language", ""), deal, tuple(given.get("typed", ())), audio, settings)

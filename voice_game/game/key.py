@@ -3,6 +3,7 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from voice_game.errors import UserError
 from voice_game.game.moves import (
@@ -22,8 +23,15 @@ from voice_game.game.moves import (
 from voice_game.game.rulesets import RULESETS
 from voice_game.game.table import Table
 from voice_game.text import squash
+from voice_game.validation import described, require
 
 LETTERS = {"R": Identity.RED, "B": Identity.BLUE, "N": Identity.BYSTANDER, "A": Identity.ASSASSIN}
+_KEY_CURE = "Write 25 letters: nine R and eight B (or the reverse), seven N and one A"
+_FIELDS = {
+    "words": described(list[str], f"Write a list of {CARDS} words", min_length=CARDS, max_length=CARDS),
+    "mode": described(Mode, f"Write one of {', '.join(Mode)}"),
+    "key": described(str, _KEY_CURE),
+}
 
 
 @dataclass(frozen=True)
@@ -39,18 +47,15 @@ class Deal:
         return cls(tuple(words), tuple(chance.sample(key, CARDS)), mode)
 
     @classmethod
-    def from_fields(cls, fields: Mapping[str, object]) -> "Deal":
+    def from_fields(cls, fields: Mapping[str, Any]) -> "Deal":
         """Read the `words`, `key` and `mode` of a scene, a deal file or a saved game."""
-        words, letters, mode = fields.get("words"), fields.get("key"), str(fields.get("mode") or Mode.TEAMS).lower()
-        if not isinstance(words, list) or len(words) != CARDS or not all(isinstance(word, str) for word in words):
-            raise UserError(f'"words" must be a list of {CARDS} words.')
-        check_cards(words)
-        key = tuple(LETTERS.get(letter) for letter in str(letters).strip().upper())
-        if mode not in list(Mode):
-            raise UserError(f'"mode" must be one of {", ".join(Mode)}.')
+        mode = str(fields.get("mode") or Mode.TEAMS).lower()
+        require({**fields, "mode": mode}, _FIELDS)
+        check_cards(fields["words"])
+        key = tuple(LETTERS.get(letter) for letter in fields["key"].strip().upper())
         if not any(sorted(map(str, key)) == sorted(RULESETS[Mode(mode)].identities(team)) for team in Team):
-            raise UserError('"key" must be 25 letters: nine R and eight B (or the reverse), seven N and one A.')
-        return cls(tuple(words), tuple(filter(None, key)), Mode(mode))
+            raise UserError(f'"key" is not valid. {_KEY_CURE}.')
+        return cls(tuple(fields["words"]), tuple(filter(None, key)), Mode(mode))
 
     def to_fields(self) -> dict[str, object]:
         letter = {identity: letter for letter, identity in LETTERS.items()}

@@ -2,13 +2,17 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
+
+from msgspec import Meta
 
 SIDE = 5
 CARDS = SIDE * SIDE
 MAX_CARD_LENGTH = 40
 UNLIMITED: Final = "unlimited"
-Number = int | Literal["unlimited"]
+# The limits are checked when a saved game is read.
+Number = Annotated[int, Meta(ge=0, le=CARDS)] | Literal["unlimited"]
+Card = Annotated[int, Meta(ge=0, lt=CARDS)]
 
 
 class Identity(StrEnum):
@@ -39,13 +43,14 @@ class Mode(StrEnum):
 
 @dataclass(frozen=True)
 class Clue:
-    word: str
+    # No typed line is longer.
+    word: Annotated[str, Meta(min_length=1, max_length=1000)]
     number: Number
 
 
 @dataclass(frozen=True)
 class Touch:
-    card: int
+    card: Card
     identity: Identity
 
 
@@ -69,7 +74,7 @@ class Foul:
 class Cover:
     """One agent of the team whose turn it is, covered as a penalty or for the simulated team."""
 
-    card: int
+    card: Card
     at_random: bool = field(default=False, compare=False)
 
 
@@ -87,7 +92,7 @@ class Undo:
 class Refusal:
     """A cover asked for aloud named a card that is not that team's."""
 
-    card: int
+    card: Card
 
 
 @dataclass(frozen=True)
@@ -104,7 +109,7 @@ Entry = Move | Undo | Refusal | ShowKey
 class TouchRequest:
     """Whoever touches a card cannot know what it is: the key turns this into a `Touch`."""
 
-    card: int
+    card: Card
 
 
 @dataclass(frozen=True)

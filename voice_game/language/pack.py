@@ -38,6 +38,9 @@ class Pack:
         """Return the pack's `part`.toml. The result is shared: do not change it."""
         return _read(self.folder, part)
 
+    def read_optional(self, part: str) -> dict[str, Any]:
+        return self.read(part) if (self.folder / f"{part}.toml").exists() else {}
+
 
 def bundled() -> dict[str, Pack]:
     return {file.parent.name: Pack(file.parent) for file in sorted(paths.BUNDLED.glob("grammars/*/language.toml"))}

@@ -8,6 +8,7 @@ Pattern = tuple[str, ...]
 MAX_CHARACTERS = 1000
 MAX_PATTERNS = 2000
 _MAX_NESTING = 10
+SLOT = re.compile(r"\{(\w+)\}")
 _RULE = re.compile(r"<(\w+)>")
 _CHOICE = re.compile(r"\(([^()\[\]]*)\)|\[([^()\[\]]*)\]")
 

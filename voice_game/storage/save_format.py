@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cached_property, reduce
-from typing import Any, get_args
+from typing import Annotated, Any, get_args
+
+from msgspec import Meta, Struct, ValidationError, convert
 
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
-from voice_game.game.moves import CARDS, MAX_CARD_LENGTH, UNLIMITED, Clue, Cover, Entry, Identity, Refusal, Team, Touch
+from voice_game.game.moves import CARDS, MAX_CARD_LENGTH, Clue, Cover, Entry, Foul, Refusal, Team, Touch
 from voice_game.game.table import IllegalMove, Table, Unsettled
 from voice_game.storage import settings
 
@@ -17,10 +19,8 @@ from voice_game.storage import settings
 FORMAT = 2
 MAX_BYTES = 2_000_000
 MAX_ENTRIES = 10_000
-# No typed line is longer.
-MAX_CLUE_LENGTH = 1000
 _KINDS = {kind.__name__.lower(): kind for kind in get_args(Entry)}
-_SETTINGS = {field.name for field in fields(settings.Settings)}
+_UNREADABLE = (ValidationError, ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove)
 
 
 class Damaged(Exception):
@@ -57,8 +57,20 @@ class Saved:
 class Layout:
     """Real cards that are still being entered, with "" for each gap."""
 
-    cards: tuple[str, ...]
+    cards: Annotated[tuple[Annotated[str, Meta(max_length=MAX_CARD_LENGTH)], ...], Meta(max_length=CARDS)]
     rules: Mapping[str, object]
+
+
+class _File(Struct):
+    """What a game's file holds beside its deal."""
+
+    format: Annotated[int, Meta(gt=0)]
+    log: Annotated[list[dict[str, Any]], Meta(max_length=MAX_ENTRIES)]
+    rules: dict[str, Any]
+    tally: dict[Team, int]
+    used: tuple[str, ...]
+    id: str | None = None
+    unsettled: Unsettled | None = None
 
 
 def encode_layout(layout: Layout) -> bytes:
@@ -67,11 +79,10 @@ def encode_layout(layout: Layout) -> bytes:
 
 def decode_layout(content: bytes) -> Layout:
     try:
-        found = json.loads(content)
-        cards = tuple(_exactly(str, card) for card in _exactly(list, found["cards"]))
-        _require(len(cards) <= CARDS and all(card.isprintable() and len(card) <= MAX_CARD_LENGTH for card in cards))
-        return Layout(cards, _rules(found["rules"]))
-    except (ValueError, TypeError, KeyError, RecursionError, UserError):
+        layout = convert(json.loads(content), Layout)
+        _require("".join(layout.cards).isprintable())
+        return Layout(layout.cards, _rules(layout.rules))
+    except _UNREADABLE:
         raise Damaged from None
 
 
@@ -86,65 +97,37 @@ def decode(content: bytes) -> Saved:
     """Return a game that the rules and its own key allow, or raise `Damaged` or `Newer`."""
     try:
         found = json.loads(content)
-        if _exactly(int, found["format"]) > FORMAT:
+        if convert(found["format"], int) > FORMAT:
             raise Newer
-        _require(found["format"] > 0 and len(found["log"]) <= MAX_ENTRIES)
-        saved = Saved(
-            Deal.from_fields(found),
-            tuple(_entry(**entry) for entry in _exactly(list, found["log"])),
-            _rules(found["rules"]),
-            {Team(team): _exactly(int, wins) for team, wins in _exactly(dict, found["tally"]).items()},
-            tuple(_exactly(str, word) for word in _exactly(list, found["used"])),
-            _exactly(str, found.get("id", hashlib.sha256(content).hexdigest()[:32])),
-            _unsettled(**found["unsettled"]) if found.get("unsettled") else None,
-        )
+        file = convert(found, _File)
+        log = tuple(convert(entry, _KINDS[entry["kind"]]) for entry in file.log)
+        game_id = hashlib.sha256(content).hexdigest()[:32] if file.id is None else file.id
+        saved = Saved(Deal.from_fields(found), log, _rules(file.rules), file.tally, file.used, game_id, file.unsettled)
         _check(saved)
-    except (ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove):
+    except _UNREADABLE:
         raise Damaged from None
     return saved
 
 
-def _rules(found: Any) -> dict[str, object]:
+def _rules(found: Mapping[str, object]) -> dict[str, object]:
     # A later release may have added a setting.
-    rules = {name: value for name, value in _exactly(dict, found).items() if name in _SETTINGS}
+    rules = {name: value for name, value in found.items() if name in settings.KINDS}
     settings.defaults().changed(rules, "a saved game")
     return rules
 
 
-def _unsettled(ruling: Any, hourglass: Any, overdue: Any) -> Unsettled:
-    clue = _entry("clue", **ruling) if ruling else None
-    assert clue is None or isinstance(clue, Clue)
-    return Unsettled(clue, None if hourglass is None else _exactly(int, hourglass), _exactly(bool, overdue))
-
-
-def _entry(kind: str, **parts: Any) -> Entry:
-    if "card" in parts:
-        _require(0 <= _exactly(int, parts["card"]) < CARDS)
-    if "identity" in parts:
-        parts["identity"] = Identity(parts["identity"])
-    if parts.get("clue") is not None:
-        parts["clue"] = _entry("clue", **parts["clue"])
-    entry: Entry = _KINDS[kind](**parts)
-    if isinstance(entry, Clue):
-        # It will be printed and spoken.
-        _require(_exactly(str, entry.word).isprintable() and 0 < len(entry.word) <= MAX_CLUE_LENGTH)
-        _require(entry.number == UNLIMITED or 0 <= _exactly(int, entry.number) <= CARDS)
-    return entry
-
-
 def _check(saved: Saved) -> None:
+    """The log must agree with the key, and every clue will be printed and spoken."""
     table = saved.deal.table()
+    clues = [entry.clue if isinstance(entry, Foul) else entry for entry in saved.log]
+    clues.append(saved.unsettled.ruling if saved.unsettled else None)
+    _require(all(clue.word.isprintable() for clue in clues if isinstance(clue, Clue)))
     for entry in saved.log:
         if isinstance(entry, Touch):
             _require(entry == saved.deal.touch(entry.card))
         elif isinstance(entry, Cover | Refusal):
             _require(entry == saved.deal.cover(table, entry.card))
         table = table.after(entry)
-
-
-def _exactly(kind: type, value: Any) -> Any:
-    _require(type(value) is kind)
-    return value
 
 
 def _require(sound: bool) -> None:

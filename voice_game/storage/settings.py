@@ -1,61 +1,63 @@
 """Settings: config.toml's defaults, then the user's file, then flags."""
 
 import os
-import re
 import tomllib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields, replace
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
 import tomlkit
+from msgspec import Meta
 from rapidfuzz import fuzz, process
 
 from voice_game.errors import UserError
 from voice_game.storage import paths
 from voice_game.storage.files import read_text, write_whole
+from voice_game.validation import fault
 
 MAX_BYTES = 100_000
-CHOICES = {
-    "engine": ("auto", "moonshine", "whisper", "vosk"),
-    "whisper": ("small", "base"),
-    "mode": ("teams", "coop", "three"),
-    "cards": ("dealt", "real"),
-    "touch": ("confirm", "word", "phrase"),
-}
 RANGES = {"hourglass_seconds": (10, 3600), "rate": (0.5, 2), "volume": (0, 1), "port": (0, 65535)}
-_KINDS = {str: "text in quotes", bool: "true or false", int: "a whole number", float: "a number"}
-# Control characters, and the surrogates that stand for no byte of a file's name.
-_NOT_IN_A_PATH = re.compile("[\0-\x1f\ud800-\udc7f\udd00-\udfff]")
 # In double quotes, TOML reads the \n of C:\new as a line break.
-_WINDOWS_PATHS = "Put a Windows path in single quotes."
+_WINDOWS_PATHS = "Put a Windows path in single quotes"
+# No control character, and no surrogate that stands for no byte of a file's name.
+_PATH = Meta(
+    pattern=r"^[^\0-\x1f\ud800-\udc7f\udd00-\udfff]*\Z",
+    description=f"It is text in quotes, and cannot hold a control character. {_WINDOWS_PATHS}",
+)
+Engine = Literal["auto", "moonshine", "whisper", "vosk"]
+
+
+def _range(name: str, number: str = "a number") -> Meta:
+    least, most = RANGES[name]
+    return Meta(ge=least, le=most, description=f"Write {number} from {least} to {most}")
 
 
 @dataclass(frozen=True)
 class Settings:
     """config.toml explains each of these."""
 
-    language: str
-    engine: str
-    whisper: str
-    models: str
-    mode: str
-    cards: str
-    words: str
+    language: Annotated[str, _PATH]
+    engine: Engine
+    whisper: Literal["small", "base"]
+    models: Annotated[str, _PATH]
+    mode: Literal["teams", "coop", "three"]
+    cards: Literal["dealt", "real"]
+    words: Annotated[str, _PATH]
     mix_words: bool
-    touch: str
+    touch: Literal["confirm", "word", "phrase"]
     compounds: bool
     names: bool
     acronyms: bool
     substrings: bool
     random_penalty: bool
-    hourglass_seconds: int
+    hourglass_seconds: Annotated[int, _range("hourglass_seconds", "a whole number")]
     hourglass_every_turn: bool
     hourglass_enforced: bool
     microphone: str
     voice: str
-    rate: float
-    volume: float
-    port: int
+    rate: Annotated[float, _range("rate")]
+    volume: Annotated[float, _range("volume")]
+    port: Annotated[int, _range("port", "a whole number")]
 
     @property
     def whisper_model(self) -> str:
@@ -64,6 +66,9 @@ class Settings:
     def changed(self, changes: Mapping[str, object], source: str) -> "Settings":
         """Return these settings with `changes`, or say which of them is wrong in `source`."""
         return replace(self, **_checked(changes, source))
+
+
+KINDS = get_type_hints(Settings, include_extras=True)
 
 
 def defaults() -> Settings:
@@ -95,7 +100,7 @@ def _users_file() -> tomlkit.TOMLDocument:
     try:
         return tomlkit.parse(read_text(path, MAX_BYTES) if exists else "")
     except tomlkit.exceptions.TOMLKitError as error:
-        cure = f'Write one setting a line, as in mode = "coop". {_WINDOWS_PATHS}'
+        cure = f'Write one setting a line, as in mode = "coop". {_WINDOWS_PATHS}.'
         raise UserError(f"{path} is not valid TOML: {error}. {cure}") from None
 
 
@@ -104,21 +109,13 @@ def _spelled(name: str) -> str:
 
 
 def _checked(changes: Mapping[str, object], source: str) -> dict[str, Any]:
-    kinds: dict[str, Any] = {field.name: field.type for field in fields(Settings)}
-    checked: dict[str, Any] = {}
+    checked = {}
     for written, given in changes.items():
-        name = _spelled(written)
-        value: Any = given.strip().lower() if name in CHOICES and isinstance(given, str) else given
-        if name not in kinds:
-            raise UserError(f'Unknown setting "{written}" in {source}. Did you mean "{nearest(name, kinds)}"?')
-        if type(value) is not kinds[name] and (kinds[name], type(value)) != (float, int):
-            raise UserError(f'"{name}" in {source} must be {_KINDS[kinds[name]]}, not {value!r}.')
-        if name in CHOICES and value not in CHOICES[name]:
-            hint = f'Did you mean "{nearest(value, CHOICES[name])}"? The choices are {", ".join(CHOICES[name])}.'
-            raise UserError(f'"{name}" in {source} cannot be "{given}". {hint}')
-        if name in RANGES and not RANGES[name][0] <= value <= RANGES[name][1]:
-            raise UserError(f'"{name}" in {source} must be from {RANGES[name][0]} to {RANGES[name][1]}.')
-        if name in ("language", "models", "words") and _NOT_IN_A_PATH.search(value):
-            raise UserError(f'"{name}" in {source} cannot hold a control character. {_WINDOWS_PATHS}')
-        checked[name] = value
+        if (name := _spelled(written)) not in KINDS:
+            raise UserError(f'Unknown setting "{written}" in {source}. Did you mean "{nearest(name, KINDS)}"?')
+        chosen = get_origin(KINDS[name]) is Literal and isinstance(given, str)
+        checked[name] = str(given).strip().lower() if chosen else given
+        if found := fault(checked[name], KINDS[name]):
+            hint = f' Did you mean "{nearest(str(given), get_args(KINDS[name]))}"?' if chosen else ""
+            raise UserError(f'"{name}" in {source} {found}.{hint}')
     return checked

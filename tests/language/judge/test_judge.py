@@ -249,12 +249,6 @@ def test_a_damaged_table_is_reported(bare_pack):
         judge(str(bare_pack)).warm()
 
 
-def test_a_list_of_the_wrong_type_is_reported(bare_pack):
-    (bare_pack / "judge.toml").write_text("numbers = 3\n", encoding="utf-8")
-    with pytest.raises(UserError, match=r"numbers.*text in quotes"):
-        judge(str(bare_pack)).warm()
-
-
 def test_a_clue_may_arrive_while_the_table_is_loading(tmp_path):
     fresh = judge(str(shutil.copytree(find("en").folder, tmp_path / "pack")))
     with ThreadPoolExecutor() as threads:

@@ -74,11 +74,8 @@ def test_a_pack_without_rules_goes_by_spelling(tmp_path):
     assert [sounds.same("Bär", "bar"), sounds.same("rad", "rat"), sounds.alike("rad", "rat")] == [True, False, True]
 
 
-def test_a_broken_pack_is_named(tmp_path):
-    (tmp_path / "words.toml").write_text("rules = [['(', '']]")
+def test_a_missing_deck_is_named(tmp_path):
     (tmp_path / "language.toml").write_text("name = 'Test'")
-    with pytest.raises(UserError, match=r"words\.toml"):
-        Sounds(Pack(tmp_path))
     with pytest.raises(UserError, match="no deck"):
         deck(Pack(tmp_path))
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
 
-from voice_game.errors import UserError
 from voice_game.language.pack import Pack
 from voice_game.text import loose_fold
 
@@ -15,25 +14,20 @@ MIN_STEM = 3
 class Morphology:
     """docs/judge.md explains each list. All are folded, and all may be empty."""
 
-    small_words: frozenset[str] = frozenset()
-    particles: frozenset[str] = frozenset()
-    numbers: frozenset[str] = frozenset()
-    inflections: frozenset[str] = frozenset()
-    plain_suffixes: frozenset[str] = frozenset()
-    other_suffixes: frozenset[str] = frozenset()
-    plain_prefixes: frozenset[str] = frozenset()
-    other_prefixes: frozenset[str] = frozenset()
-    endings: frozenset[str] = frozenset()
+    small_words: frozenset[str]
+    particles: frozenset[str]
+    numbers: frozenset[str]
+    inflections: frozenset[str]
+    plain_suffixes: frozenset[str]
+    other_suffixes: frozenset[str]
+    plain_prefixes: frozenset[str]
+    other_prefixes: frozenset[str]
+    endings: frozenset[str]
 
     @classmethod
     def of(cls, pack: Pack) -> "Morphology":
-        path = pack.folder / "judge.toml"
-        given = pack.read("judge") if path.exists() else {}
-        lists = {field.name: given.get(field.name, "") for field in fields(cls)}
-        for name, words in lists.items():
-            if not isinstance(words, str):
-                raise UserError(f'"{name}" in {path} must be text in quotes, with spaces between its words.')
-        return cls(**{name: frozenset(loose_fold(words).split()) for name, words in lists.items()})
+        lists = pack.read_optional("judge")
+        return cls(*(frozenset(loose_fold(lists.get(field.name, "")).split()) for field in fields(cls)))
 
     def unsuffixed(self, word: str, suffixes: frozenset[str]) -> Iterator[str]:
         """Yield each way that the base of a folded word might be spelled, without one of `suffixes`."""

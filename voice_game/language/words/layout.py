@@ -1,12 +1,12 @@
 """Telling a list's cards from the titles above them and the remarks beside them."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import median
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from voice_game.game.moves import CARDS, MAX_CARD_LENGTH, SIDE
+from voice_game.language.pack import Pack
 from voice_game.language.words.columns import columns, is_number, remark_columns
 from voice_game.language.words.rows import Row, json_rows, most, rows
 from voice_game.text import fold
@@ -31,10 +31,6 @@ class Terms(NamedTuple):
     other_columns: set[str]
     conjunctions: set[str]
 
-    @classmethod
-    def of(cls, lore: Mapping[str, Any]) -> "Terms":
-        return cls(*({fold(word) or word for word in lore.get(name, [])} for name in cls._fields))
-
 
 @dataclass
 class Layout:
@@ -49,7 +45,9 @@ class Layout:
     paired: bool = False
 
 
-def layout(text: str, terms: Terms) -> Layout:
+def layout(text: str, pack: Pack | None) -> Layout:
+    known = pack.read_optional("words") if pack else {}
+    terms = Terms(*({fold(word) or word for word in known.get(name, [])} for name in Terms._fields))
     items = json_rows(text, terms.headings)
     found = Layout(items or rows(text))
     # A plain array leaves nothing to guess.
@@ -91,8 +89,8 @@ def _drop_section_titles(found: Layout) -> None:
 
 
 def _opens(row: Row, below: Row) -> bool:
-    first, *others = _filled(row)
-    return not others and not row.apart and (len(_filled(below)) >= CROWDED or _cased(first, [below]))
+    first, *others = row.filled
+    return not others and not row.apart and (len(below.filled) >= CROWDED or _cased(first, [below]))
 
 
 def _drop_labels(found: Layout) -> None:
@@ -102,23 +100,23 @@ def _drop_labels(found: Layout) -> None:
     leading = [
         index
         for index, match in labelled.items()
-        if len(_filled(found.cards[index])) > (1 if few else 2) or (few and len(match[2].split()) >= SIDE)
+        if len(found.cards[index].filled) > (1 if few else 2) or (few and len(match[2].split()) >= SIDE)
     ]
     # Where most lines have one, a comma here and there belongs to a definition.
     if most(len(labelled), len(found.cards)) and not (few and most(len(leading), len(labelled))):
         return
     for index in leading:
         row, (label, first) = found.cards[index], labelled[index].groups()
-        found.titles.append(row._replace(cells=[label.strip()]))
-        found.cards[index] = row._replace(cells=[first.strip(' "'), *row.cells[1:]])
+        found.titles.append(row.holding(label.strip()))
+        found.cards[index] = row.holding(first.strip(' "'), *row.cells[1:])
 
 
 def _cut_at_spaces(found: Layout) -> None:
-    widths = [len(_filled(row)) for row in found.cards]
+    widths = [len(row.filled) for row in found.cards]
     # Only a title may have a comma.
     if not widths or widths[0] >= CROWDED or max(widths[1:] or widths) > 1:
         return
-    lines = [" ".join(_filled(row)) for row in found.cards]
+    lines = [" ".join(row.filled) for row in found.cards]
     first, *others = counts = [len(line.split()) for line in lines]
     grid = set(others) == {SIDE}
     short = len(lines) < CARDS or grid or median(map(len, lines)) > MAX_CARD_LENGTH
@@ -131,7 +129,7 @@ def _cut_at_spaces(found: Layout) -> None:
         # Wide gaps between the cards keep a card of two words whole.
         wide = _GAP.split(lines[index])
         cells = wide if len(wide) >= (SIDE if others or len(wide) * 2 > first else CARDS) else lines[index].split()
-        found.cards[index] = found.cards[index]._replace(cells=cells)
+        found.cards[index] = found.cards[index].holding(*cells)
 
 
 def _drop_top(found: Layout, terms: Terms) -> list[str]:
@@ -142,7 +140,7 @@ def _drop_top(found: Layout, terms: Terms) -> list[str]:
         below = found.cards[index + 1 : index + SAMPLE]
         above = found.cards[top:index]
         # A title that passes for a card can stand above a header, if it is narrower or set apart.
-        reached = all(each.apart or len(_filled(each)) < len(_filled(row)) for each in above)
+        reached = all(each.apart or len(each.filled) < len(row.filled) for each in above)
         if reached and not _card_columns(header, terms) and _is_header(row, below, terms):
             top, header = index + 1, row.cells
         elif not above and len(header) < 2 and _is_title(row, below, terms):
@@ -155,7 +153,7 @@ def _drop_top(found: Layout, terms: Terms) -> list[str]:
 
 def _is_header(row: Row, below: list[Row], terms: Terms) -> bool:
     """A sheet's names for its columns: "Word", "id, word, category", "Column 1" or "A, B, C"."""
-    names = [_name(cell) for cell in _filled(row)]
+    names = [_name(cell) for cell in row.filled]
     cards = sum(name in terms.headings or name in terms.card_columns for name in names)
     if len(names) == 1:
         # Over the remarks beside a grid, it may be the only name.
@@ -163,7 +161,7 @@ def _is_header(row: Row, below: list[Row], terms: Terms) -> bool:
         return over_remarks or names[0] in terms.headings or (bool(cards) and not _is_table([row, *below]))
     known = cards + sum(name in terms.other_columns for name in names)
     short = sum(len(name) <= 1 for name in names)
-    if known + short == len(names) and not all(map(is_number, _filled(row))):
+    if known + short == len(names) and not all(map(is_number, row.filled)):
         return True
     sheet = columns(below)
     remarks = remark_columns(sheet)
@@ -173,24 +171,24 @@ def _is_header(row: Row, below: list[Row], terms: Terms) -> bool:
         for index, cell in enumerate(row.cells)
         if cell and index in remarks and len(sheet[index]) > SIDE
     )
-    cased = len(row.cells) == len(below[0].cells) and bool(sheet) and all(_cased(cell, below) for cell in _filled(row))
+    cased = len(row.cells) == len(below[0].cells) and bool(sheet) and all(_cased(cell, below) for cell in row.filled)
     named = bool(cards) and (len(names) < CROWDED or known > 1 or bool(remarks))
     return unlike or ((cased or named) and not _is_table([row, *below]))
 
 
 def _is_title(row: Row, below: list[Row], terms: Terms) -> bool:
     """One sure sign makes a title, or two that a card might show."""
-    line = " ".join(_filled(row))
+    line = " ".join(row.filled)
     words = fold(line).split()
-    cells = [cell for other in below for cell in _filled(other)]
-    narrower = len(_filled(row)) < median(len(_filled(other)) for other in below)
+    cells = [cell for other in below for cell in other.filled]
+    narrower = len(row.filled) < median(len(other.filled) for other in below)
     named = len(words) > 1 and not terms.headings.isdisjoint(words)
     if line.startswith("#") and not cells[0].startswith("#"):
         return True
     length = max(len(cell.split()) for cell in row.cells)
     longer = sum(len(cell.split()) >= length for cell in cells) <= len(cells) / 5
-    if len(_filled(row)) > 1:
-        sentence = longer and length >= CROWDED and len(_filled(below[0])) == 1
+    if len(row.filled) > 1:
+        sentence = longer and length >= CROWDED and len(below[0].filled) == 1
         return sentence or (narrower and (named or len(cells) == CARDS))
     apart = row.apart and sum(other.apart for other in below) <= len(below) / 10
     signs = longer + (longer and length > 2) + apart + _cased(line, below) + narrower * (1 + (len(cells) >= CARDS))
@@ -208,15 +206,13 @@ def _drop_columns(found: Layout, header: list[str], terms: Terms) -> None:
         kept = [len(sheet[index]) for index in sheet if index not in dropped]
         found.paired = len(kept) == 2 and min(kept) >= CARDS and not header and not _remarked(found.cards)
     for position, row in enumerate(found.cards):
-        if dropped or not all(row.cells):
-            # A word added on a line of its own is a card, whichever column it falls in.
-            beside = dropped if len(row.cells) > 1 else set()
-            if remarks := [
-                cell for index, cell in enumerate(row.cells) if index in beside and cell and not cell.isdigit()
-            ]:
-                found.remarks.append(row._replace(cells=remarks))
-            cards = [cell for index, cell in enumerate(row.cells) if cell and index not in beside]
-            found.cards[position] = row._replace(cells=cards)
+        # A word added on a line of its own is a card, whichever column it falls in.
+        beside = dropped if len(row.cells) > 1 else set()
+        cells = [(cell, index in beside) for index, cell in enumerate(row.cells) if cell]
+        if remarks := [cell for cell, remark in cells if remark and not cell.isdigit()]:
+            found.remarks.append(row.holding(*remarks))
+        if len(cards := [cell for cell, remark in cells if not remark]) < len(row.cells):
+            found.cards[position] = row.holding(*cards)
     found.cards = [row for row in found.cards if row.cells]
 
 
@@ -238,8 +234,8 @@ def _drop_trailing_remarks(found: Layout) -> None:
         return
     for index, sides in cut.items():
         if card := sides[side].strip(' "'):
-            found.remarks.append(found.cards[index]._replace(cells=[sides[1 - side].strip()]))
-            found.cards[index] = found.cards[index]._replace(cells=[card])
+            found.remarks.append(found.cards[index].holding(sides[1 - side].strip()))
+            found.cards[index] = found.cards[index].holding(card)
 
 
 def _part_last_two(found: Layout, terms: Terms) -> None:
@@ -250,7 +246,7 @@ def _part_last_two(found: Layout, terms: Terms) -> None:
         if joins[:1] == [0] and (len(row.cells) > 1 or (row is found.cards[-1] and len(found.cards) > 1)):
             row.cells[-1] = " ".join(words[1:]).strip('"') or row.cells[-1]
         elif joins and row is found.cards[-1] and len(found.cards[0].cells) > SIDE and not _is_table(found.cards):
-            found.parted.append(row._replace(cells=row.cells[-1:]))
+            found.parted.append(row.holding(row.cells[-1]))
             row.cells[-1:] = " ".join(words[: joins[0]]), " ".join(words[joins[0] + 1 :])
 
 
@@ -262,7 +258,7 @@ def _remarked(body: list[Row]) -> list[int]:
 
 def _is_table(body: list[Row]) -> bool:
     """Exactly 25 cells need no guess."""
-    return sum(len(_filled(row)) for row in body) == CARDS
+    return sum(len(row.filled) for row in body) == CARDS
 
 
 def _cased(cell: str, below: list[Row]) -> bool:
@@ -274,7 +270,3 @@ def _cased(cell: str, below: list[Row]) -> bool:
 
 def _name(cell: str) -> str:
     return fold(cell).strip(" 0123456789")
-
-
-def _filled(row: Row) -> list[str]:
-    return [cell for cell in row.cells if cell]

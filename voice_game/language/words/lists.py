@@ -8,8 +8,7 @@ from voice_game.errors import UserError
 from voice_game.game.moves import CARDS, MAX_CARD_LENGTH
 from voice_game.language.pack import Pack
 from voice_game.language.texts import worded
-from voice_game.language.words.layout import Terms, layout
-from voice_game.language.words.lore import lore
+from voice_game.language.words.layout import layout
 from voice_game.language.words.rows import Row
 from voice_game.storage.files import decode, read_bytes
 from voice_game.text import squash
@@ -48,12 +47,13 @@ def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList
     for start, refusal in DOCUMENTS.items():
         if text.lstrip()[: len(start)].lower() == start:
             raise UserError(worded(pack, refusal, source=source))
-    found = layout(text, Terms.of(lore(pack)))
+    found = layout(text, pack)
     if found.paired:
         raise UserError(worded(pack, "list_two_columns", source=source, examples=_examples(found.cards[:1], pack)))
-    words, faults = _cards(found.cards, pack)
-    guesses = {"list_title": found.titles, "list_remarks": found.remarks, "list_last_two": found.parted}
-    notes = [worded(pack, guess, examples=_examples(rows, pack)) for guess, rows in guesses.items() if rows] + faults
+    words, left_out = _cards(found.cards)
+    noted = {"list_title": found.titles, "list_remarks": found.remarks, "list_last_two": found.parted, **left_out}
+    examples = {note: _examples(rows, pack) for note, rows in noted.items() if rows}
+    notes = [worded(pack, note, examples=shown, letters=MAX_CARD_LENGTH) for note, shown in examples.items()]
     if found.spaced and len(words) != CARDS:
         notes.append(worded(pack, "list_spaces"))
     if len(words) < at_least:
@@ -70,7 +70,7 @@ def cells(text: str, pack: Pack | None = None) -> list[str]:
 
     A single line is never a title. Without `pack`, no header and no "and" is known by name.
     """
-    return [cell for row in layout(text, Terms.of(lore(pack) if pack else {})).cards for cell in row.cells]
+    return [cell for row in layout(text, pack).cards for cell in row.cells]
 
 
 def written(words: list[str], pack: Pack) -> str:
@@ -79,36 +79,28 @@ def written(words: list[str], pack: Pack) -> str:
     return text if cells(text, pack) == words else json.dumps(words, ensure_ascii=False, indent=0)
 
 
-def _cards(body: list[Row], pack: Pack) -> tuple[list[str], list[str]]:
+def _cards(body: list[Row]) -> tuple[list[str], dict[str, list[Row]]]:
+    """The distinct cards, and what was left out, under the name of the note that says why."""
     cards: dict[str, str] = {}
-    too_long: list[Row] = []
-    unreadable: list[Row] = []
-    repeated: list[Row] = []
+    left_out: dict[str, list[Row]] = {"list_too_long": [], "list_unreadable": [], "list_repeated": []}
     for row in body:
         for cell in row.cells:
             word = " ".join(cell.lower().split())
             if len(word) > MAX_CARD_LENGTH:
-                left_out = too_long
+                left_out["list_too_long"].append(row.holding(cell))
             elif not (name := squash(word)) or not word.isprintable():
-                left_out = unreadable
+                left_out["list_unreadable"].append(row.holding(cell))
             elif name in cards:
-                left_out = repeated
+                left_out["list_repeated"].append(row.holding(cell))
             else:
                 cards[name] = word
-                continue
-            left_out.append(row._replace(cells=[cell]))
-    reasons = {"list_too_long": too_long, "list_unreadable": unreadable, "list_repeated": repeated}
-    return list(cards.values()), [
-        worded(pack, reason, examples=_examples(left_out, pack), letters=MAX_CARD_LENGTH)
-        for reason, left_out in reasons.items()
-        if left_out
-    ]
+    return list(cards.values()), left_out
 
 
 def _examples(found: list[Row], pack: Pack) -> str:
     named = []
     for row in found[:EXAMPLES]:
-        text = " ".join(filter(None, row.cells))
+        text = " ".join(row.filled)
         shown = "".join(letter if letter.isprintable() else "?" for letter in text[:MAX_CARD_LENGTH])
         named.append(worded(pack, "list_example", text=shown + "…" * (len(text) > MAX_CARD_LENGTH), line=row.line))
     examples, more = ", ".join(named), len(found) - EXAMPLES

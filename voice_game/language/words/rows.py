@@ -43,6 +43,13 @@ class Row(NamedTuple):
     apart: bool = False
     bulleted: bool = False
 
+    @property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    def holding(self, *cells: str) -> "Row":
+        return self._replace(cells=list(cells))
+
 
 def json_rows(text: str, headings: Collection[str]) -> list[Row]:
     """The items, numbered as lines. Empty unless `text` is JSON."""

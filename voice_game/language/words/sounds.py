@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from voice_game.errors import UserError
 from voice_game.language.pack import MAX_BYTES, Pack
-from voice_game.language.words.lore import lore
 from voice_game.storage.files import read_text
 from voice_game.text import loose_squash, pieces_of
 
@@ -35,15 +33,12 @@ class Sounds:
     """Uses the pack's pronunciations.txt where it has both words, else its rules, else plain spelling."""
 
     def __init__(self, pack: Pack) -> None:
-        known, table = lore(pack), pack.folder / "pronunciations.txt"
+        known, table = pack.read_optional("words"), pack.folder / "pronunciations.txt"
         self._plurals: list[str] = known.get("plurals", [])
         self._families = {sound: family[0] for family in known.get("confused", []) for sound in family}
         self._said_as: dict[str, str] = known.get("said_as", {})
         self._lines = read_text(table, MAX_BYTES).splitlines() if table.exists() else []
-        try:
-            self._rules = [(re.compile(pattern), sound) for pattern, sound in known.get("rules", [])]
-        except (re.error, ValueError, TypeError) as error:
-            raise UserError(f'A rule in {pack.folder / "words.toml"} is not ["pattern", "sound"]: {error}.') from None
+        self._rules = [(re.compile(pattern), sound) for pattern, sound in known.get("rules", [])]
         self._sound = lru_cache(REMEMBERED)(self._work_out)
 
     def same(self, a: str, b: str) -> bool:
