@@ -85,7 +85,7 @@ def test_players_put_right_a_wrong_clue_and_a_wrong_card(short, silent, capsys):
 
 
 def test_players_who_are_never_understood_say_that_they_type(short, silent, capsys, monkeypatch):
-    monkeypatch.setattr(demo, "PATIENCE", 2)
+    monkeypatch.setattr(demo, "MOST_ATTEMPTS", 2)
     with ExitStack() as stack:
         perform(short, stack, lambda heard: Heard(ends=heard.ends))
     assert capsys.readouterr().out.count(find("en").read("demo")["captions"]["typed"]) == 2

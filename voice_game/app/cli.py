@@ -6,11 +6,11 @@ import os
 import sys
 from pathlib import Path
 
-from voice_game.app.live import stopping
+from voice_game.app.live import stop_signals
 from voice_game.errors import UserError
 from voice_game.storage import error_log
 
-SETTINGS = ("language", "engine", "models", "words", "port", "mode")
+SETTING_FLAGS = ("language", "engine", "models", "words", "port", "mode")
 
 
 def parser() -> argparse.ArgumentParser:
@@ -85,10 +85,10 @@ def _guarded(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    flags = {name: value for name in SETTINGS if (value := getattr(arguments, name, None)) is not None}
+    flags = {name: value for name in SETTING_FLAGS if (value := getattr(arguments, name, None)) is not None}
     if arguments.command in ("play", "replay"):
         # A library that is interrupted while it is imported would report itself broken.
-        stopping.exit_at_once()
+        stop_signals.exit_at_once()
     if arguments.command == "replay":
         from voice_game.app import replay
 
@@ -97,10 +97,7 @@ def _run(arguments: argparse.Namespace) -> int:
     if arguments.command == "play":
         from voice_game.app import play
 
-        options = play.Options(
-            arguments.deal, arguments.resume, not arguments.no_browser, arguments.events, arguments.record
-        )
-        return play.run(flags, options)
+        return play.run(flags, arguments)
     from voice_game.language import pack
     from voice_game.storage import settings
 
@@ -115,9 +112,9 @@ def _run(arguments: argparse.Namespace) -> int:
 
             return 0 if doctor.run(chosen) else 1
         case "voices":
-            from voice_game.app import voices as audition
+            from voice_game.app import voices
 
-            audition.run(pack.find(chosen.language), chosen, arguments.listen)
+            voices.run(pack.find(chosen.language), chosen, arguments.listen)
         case "models":
             from voice_game.recognition import engines
             from voice_game.storage import models

@@ -24,7 +24,7 @@ NOT_RULES = {"engine", "whisper", "models", "microphone", "voice", "rate", "volu
 # Enough for any evening, and it keeps the saved game small.
 MOST_USED = 4000
 # The most seconds that a crash gives back to the hourglass.
-SAND_STEP = 3
+HOURGLASS_SAVE_SECONDS = 3
 
 
 class Dealer:
@@ -116,4 +116,4 @@ class Dealer:
 
 
 def _roughly(unsettled: Unsettled) -> Unsettled:
-    return replace(unsettled, hourglass=unsettled.hourglass and unsettled.hourglass // SAND_STEP)
+    return replace(unsettled, hourglass=unsettled.hourglass and unsettled.hourglass // HOURGLASS_SAVE_SECONDS)

@@ -33,7 +33,7 @@ from voice_game.storage.settings import RANGES, Settings
 from voice_game.text import fold, squash
 
 # After this many utterances for one move, a player gives up and types it.
-PATIENCE = 8
+MOST_ATTEMPTS = 8
 # Whoever is misheard tries again at another pace.
 PACES = (1.0, 0.88, 1.12)
 # No real microphone gives exact zeros.
@@ -111,7 +111,7 @@ class Demo(Simulation):
 
     def _make(self, move: Phrase, line: str) -> None:
         before, who = self._game.table, "spymaster" if move.intent in CLUES else "operative"
-        for attempt in range(PATIENCE):
+        for attempt in range(MOST_ATTEMPTS):
             asked = self._game.timed is not None
             if attempt and not asked:
                 self.wait(THINKING)

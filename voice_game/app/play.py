@@ -1,17 +1,17 @@
-"""`voice-game play`: choose how the evening starts, and host it."""
+"""`voice-game play`: choose how the first game starts, and run the host."""
 
 import contextlib
 import os
 import sys
 import threading
 import webbrowser
+from argparse import Namespace
 from collections.abc import Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from voice_game.app.live.host import Host
 from voice_game.app.live.recording import Recording
-from voice_game.app.live.stopping import Stop
+from voice_game.app.live.stop_signals import Stop
 from voice_game.app.live.terminal import Terminal, hush_drivers, read_lines, show
 from voice_game.app.scenes import read_deal
 from voice_game.errors import UserError
@@ -19,16 +19,7 @@ from voice_game.storage import paths, settings
 from voice_game.storage.saved_games import SavedGames
 
 
-@dataclass(frozen=True)
-class Options:
-    deal: Path | None
-    resume: bool
-    browser: bool
-    events: Path | None
-    record: Path | None
-
-
-def run(flags: Mapping[str, object], options: Options) -> int:
+def run(flags: Mapping[str, object], options: Namespace) -> int:
     """Return the exit status, once a signal has asked to stop."""
     chosen = settings.load(flags)
     scene = read_deal(options.deal) if options.deal else None
@@ -48,15 +39,15 @@ def run(flags: Mapping[str, object], options: Options) -> int:
         if scene:
             dealt = {"language": scene.language or chosen.language, "mode": scene.deal.mode.value, "cards": "dealt"}
             chosen = chosen.changed({**scene.settings, **dealt}, str(options.deal))
-        terminal = stack.enter_context(Terminal(options.events))
+        terminal = stack.enter_context(contextlib.closing(Terminal(options.events)))
         host = Host(stack, chosen, games, terminal, Recording(options.record) if options.record else None)
         if "words" in flags:
             # Also with another start, so that a bad list is refused now and not at the next deal.
-            host.lobby.deal()
+            host.starter.deal()
         if scene:
-            host.lobby.begin(scene.deal)
+            host.starter.begin(scene.deal)
         elif saved:
-            host.lobby.resume(saved)
+            host.starter.resume(saved)
         _welcome(host, chosen.port, options)
         read_lines(host.type)
         host.run(lambda: stop.code)
@@ -69,7 +60,7 @@ def run(flags: Mapping[str, object], options: Options) -> int:
     return stop.code
 
 
-def _welcome(host: Host, port: int, options: Options) -> None:
+def _welcome(host: Host, port: int, options: Namespace) -> None:
     screens = host.screens
     if port not in (0, screens.port):
         show(f"Port {port} cannot be used, so the screens are on {screens.port}.")
@@ -77,10 +68,10 @@ def _welcome(host: Host, port: int, options: Options) -> None:
     show(f"Set-up and key: {screens.url}host")
     if options.record:
         show(f"Recording to {options.record}: it will hold your voices and the key.")
-    host.lobby.invite()
+    host.starter.show_choices()
     if options.resume:
         show("This is the newest game. To pick another: Menu, then Back to set-up.")
-    if options.browser:
+    if not options.no_browser:
         threading.Thread(target=_browse, args=(screens.host_url,), name="browser", daemon=True).start()
 
 

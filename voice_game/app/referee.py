@@ -49,9 +49,10 @@ class Referee:
         # Live play sets these two where there are screens.
         self.spymasters_in_doubt: Callable[[], bool] = lambda: False
         self.settle_spymasters: Callable[[bool], None] = lambda same: None
-        # The table has asked to skip the set-up screen, or a game waits for the models. Typed lines are then for it.
+        # The table's request to skip the set-up screen, and the start that waits for the models. While there is
+        # either, typed lines are kept for the coming game.
         self.leaving: LeaveSetUp | None = None
-        self.starting = False
+        self.starting: Callable[[], None] | None = None
         self.typed: deque[Typed] = deque()
         self._asides: deque[str] = deque()
         self._faults: dict[str, float] = {}
@@ -69,6 +70,19 @@ class Referee:
         due = turn_taking.deadline(self.dialogue), self.playback.deadline(self.now)
         return min((time for time in due if time is not None), default=None)
 
+    def set_up(self, dealer: Dealer) -> None:
+        """Go to the set-up stage with a new dealer. The tally, the words used and the typed lines are kept."""
+        self.hearing.interrupt()
+        self.playback.hush(self.now)
+        self.dealer.put_away()
+        dealer.tally, dealer.used, paused = self.dealer.tally, self.dealer.used, self.state.paused
+        self.dealer, self.stage, self.state, self.warnings = dealer, SET_UP, State(), []
+        self.hearing.listener = self.leaving = self.starting = None
+        self._asides, self._faults = deque(), {}
+        if paused:
+            # The set-up screen listens, for its microphone check.
+            self.aside("awake")
+
     def new_game(self, words: tuple[str, ...] = ()) -> None:
         if not words and self.dealer.settings.cards == "real":
             self.lay_out()
@@ -77,8 +91,11 @@ class Referee:
             self.begin(self.dealer.draw(words))
         except UserError as error:
             # The word list has gone since the game was saved.
-            self.warnings = [str(error)]
-            self.aside("cannot_deal", every_time=True)
+            self.cannot_deal(error)
+
+    def cannot_deal(self, error: UserError) -> None:
+        self.warnings = [str(error)]
+        self.aside("cannot_deal", every_time=True)
 
     def lay_out(self, cards: Sequence[str] = ()) -> None:
         """Take down real cards. `cards` are those known so far, in order, with "" for a gap."""

@@ -15,10 +15,10 @@ SILENT_SECONDS = 5.0
 # and only in a lull, since a gap could take the "don't" out of a sentence.
 RETRY_SECONDS = 2.0
 RETRY_WHILE_LISTENING_SECONDS = 10.0
-LULL_SECONDS = 2.0
-LULL_LEVEL = 0.02
+QUIET_SECONDS = 2.0
+QUIET_LEVEL = 0.02
 # How long to wait for a driver that may never answer.
-PATIENCE_SECONDS = 3.0
+DRIVER_SECONDS = 3.0
 
 
 class Devices:
@@ -43,18 +43,18 @@ class Devices:
         self._tried = self._plays_until = self._last_signal = self._last_loud = -float("inf")
         self._ready, self._closing = threading.Event(), threading.Event()
         # Every PortAudio call is made on this thread.
-        self._keeper = threading.Thread(target=self._keep_open, name="devices", daemon=True)
+        self._watcher = threading.Thread(target=self._keep_open, name="devices", daemon=True)
 
     def __enter__(self) -> Self:
-        self._keeper.start()
-        self._ready.wait(PATIENCE_SECONDS)
+        self._watcher.start()
+        self._ready.wait(DRIVER_SECONDS)
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
         if kind is None and self._output.alive:
-            time.sleep(min(PATIENCE_SECONDS, max(0, self._plays_until - time.monotonic())))
+            time.sleep(min(DRIVER_SECONDS, max(0, self._plays_until - time.monotonic())))
         self._closing.set()
-        self._keeper.join(PATIENCE_SECONDS)
+        self._watcher.join(DRIVER_SECONDS)
 
     def play(self, samples: Samples, rate: int) -> float:
         """Play after whatever is playing. Return the time.monotonic() at which it will have left the loudspeaker."""
@@ -109,7 +109,9 @@ class Devices:
         if not self._input.alive:
             return now - self._tried > RETRY_SECONDS
         just_lost = self._output.stream is not None
-        return just_lost or (now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > LULL_SECONDS)
+        return just_lost or (
+            now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > QUIET_SECONDS
+        )
 
     def _reopen(self) -> PortAudio | None:
         self._opened = self._wanted
@@ -162,7 +164,7 @@ class Devices:
         library.play(line, device, self._cushion.seconds, give)
 
     def _note_level(self, peak: float, now: float) -> None:
-        if peak > LULL_LEVEL:
+        if peak > QUIET_LEVEL:
             self._last_loud = now
         if peak > 0:
             self._last_signal = now

@@ -206,7 +206,8 @@ def marked(mark):
 def test_a_signal_at_any_moment_leaves_no_process_and_no_traceback(host, tmp_path, how, times, delays):
     # Until its first lines have run, a Python program cannot help what a signal does to it.
     begun = (
-        "from voice_game.app.live import stopping as s; f = s.exit_at_once; s.exit_at_once = lambda: (f(), print('Go'))"
+        "from voice_game.app.live import stop_signals as s; f = s.exit_at_once; "
+        "s.exit_at_once = lambda: (f(), print('Go'))"
     )
     for delay in delays:
         env = {"MARK": str(tmp_path), "PYTHONUNBUFFERED": "1"}

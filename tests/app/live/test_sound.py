@@ -30,7 +30,7 @@ def hear(*given):
     return sound(*given)
 Listener.hear = hear
 """
-IMPATIENT = "from voice_game.app.live import faults; faults.FIRST_SILENCE = 2"
+IMPATIENT = "from voice_game.app.live import device_faults; device_faults.FIRST_SILENCE = 2"
 
 
 @pytest.fixture

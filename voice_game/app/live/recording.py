@@ -26,7 +26,7 @@ from voice_game.storage.files import write_whole
 # Enough to learn the room from, and to hold the first half of a phrase with a pause in it.
 LEAD_IN = 4 * RATE
 # The settings that change what is understood.
-_SETTINGS = ("whisper", "touch", "compounds", "names", "acronyms", "substrings")
+_SCENE_SETTINGS = ("whisper", "touch", "compounds", "names", "acronyms", "substrings")
 
 
 class Recording:
@@ -47,9 +47,7 @@ class Recording:
             self._recent.append(block)
 
     def keep(self, fragment: Fragment, dealer: Dealer, dialogue: Dialogue) -> None:
-        if dialogue.state.paused:
-            return
-        if not (dealer.deal and dealer.table and self._recent):
+        if dialogue.state.paused or not (dealer.deal and dealer.table and self._recent):
             return
         self._count += 1
         name, language = f"{self._run}-{self._count:04}", dealer.language
@@ -58,12 +56,9 @@ class Recording:
             typed += _lines(move, table, language.grammar, Script(language.pack))
             table = table.after(move)
         # Naming the card raises its question again.
-        typed += (
-            [table.words[dialogue.timed.phrase.cards[0]]]
-            if dialogue.timed and When.CARD_NAMED in dialogue.situation
-            else []
-        )
-        rules = {rule: value for rule, value in asdict(dealer.settings).items() if rule in _SETTINGS}
+        if dialogue.timed and When.CARD_NAMED in dialogue.situation:
+            typed.append(table.words[dialogue.timed.phrase.cards[0]])
+        rules = {rule: value for rule, value in asdict(dealer.settings).items() if rule in _SCENE_SETTINGS}
         scene = {"id": name, "language": dealer.settings.language, **dealer.deal.to_fields(), "settings": rules}
         sound = io.BytesIO()
         soundfile.write(sound, np.concatenate(self._recent)[-len(fragment.audio) - LEAD_IN :], RATE, format="FLAC")

@@ -7,12 +7,12 @@ import sys
 import threading
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Self
 
 from voice_game.errors import UserError
 from voice_game.game.moves import CARDS, SIDE
 
-LONGEST_LINE = 4000
+# Characters of a line that are read. The dialogue takes one that is far shorter for talk.
+MAX_STDIN_CHARACTERS = 4000
 
 
 class Terminal:
@@ -23,10 +23,7 @@ class Terminal:
         except OSError as error:
             raise UserError(f"Cannot write the events to {events}: {error.strerror}. Name another file.") from None
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         with contextlib.suppress(OSError):
             if self._events:
                 self._events.close()
@@ -71,7 +68,7 @@ def read_lines(take: Callable[[str], None]) -> None:
     def read(descriptor: int, encoding: str) -> None:
         with contextlib.suppress(OSError), os.fdopen(descriptor, encoding=encoding, errors="replace") as lines:
             for line in lines:
-                take(line.strip()[:LONGEST_LINE])
+                take(line.strip()[:MAX_STDIN_CHARACTERS])
 
     # Python aborts at exit if a thread is waiting on sys.stdin, and on Windows the models' DLLs could not load.
     with contextlib.suppress(OSError):

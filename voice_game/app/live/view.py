@@ -1,5 +1,7 @@
 """What the screens are told about the referee."""
 
+from typing import Literal
+
 from voice_game.app.referee import Referee
 from voice_game.dialogue import answers, clues, real_cards
 from voice_game.dialogue.state import Beat
@@ -9,7 +11,8 @@ from voice_game.screens.status import Countdown, Secrets, Status
 
 def status(referee: Referee) -> Status:
     d, state, speech = referee.dialogue, referee.state, referee.state.speech
-    beat, sand, seconds = d.pending, state.hourglass.ends, d.settings.hourglass_seconds
+    beat, turn_ends = d.pending, state.hourglass.ends
+    ear: Literal["hearing", "listening"] = "hearing" if speech.voices else "listening"
     return Status(
         pack=d.language.pack,
         settings=d.settings,
@@ -21,14 +24,8 @@ def status(referee: Referee) -> Status:
         prompt=d.question[0] if d.game else "",
         answers=d.question[1] if d.game else (),
         beat=Countdown(beat.ends, beat.seconds) if isinstance(beat, Beat) and beat.ends else None,
-        hourglass=None if sand is None else Countdown(sand, seconds),
-        ear="paused"
-        if state.paused
-        else "speaking"
-        if speech.speaking
-        else "hearing"
-        if speech.voices
-        else "listening",
+        hourglass=None if turn_ends is None else Countdown(turn_ends, d.settings.hourglass_seconds),
+        ear="paused" if state.paused else "speaking" if speech.speaking else ear,
         paused=state.paused,
         heard=speech.heard,
         said=speech.said or (answers.standing(d) if d.game else ""),

@@ -15,10 +15,11 @@ LONGER_SILENCE = 8
 OWN_ECHO = 0.7
 
 
-class Faults:
+class DeviceFaults:
     """They go by the names of their announcements."""
 
-    def __init__(self) -> None:
+    def __init__(self, referee: Referee) -> None:
+        self._referee = referee
         self._holding: set[str] = set()
         # When to speak of each.
         self._due: dict[str, float] = {}
@@ -33,30 +34,30 @@ class Faults:
         """The gravest first."""
         return sorted(self._holding, key=lambda name: (name not in DEAFENING, name))
 
-    def began(self, name: str, referee: Referee, now: float) -> None:
+    def began(self, name: str, now: float) -> None:
         self._holding.add(name)
         if name in DEAFENING:
-            referee.lose_audio(announce=False)
+            self._referee.lose_audio(announce=False)
             self._due[name] = now + SHORTEST_LOSS
         elif name == SILENT:
             self._due[name] = now + self._silence
 
-    def ended(self, name: str, referee: Referee, now: float) -> None:
+    def ended(self, name: str, now: float) -> None:
         self._holding.discard(name)
         self._due.pop(name, None)
         if name == SILENT:
-            referee.playback.stop_calling(now)
+            self._referee.playback.stop_calling(now)
             if now - self._called < OWN_ECHO:
-                referee.aside(name)
+                self._referee.aside(name)
 
-    def announce(self, referee: Referee, now: float) -> None:
+    def announce(self, now: float) -> None:
         for name in [name for name, due in self._due.items() if due <= now]:
             if name != SILENT:
-                referee.aside(name)
-            elif referee.dialogue.busy or referee.state.paused:
+                self._referee.aside(name)
+            elif self._referee.dialogue.busy or self._referee.state.paused:
                 # Whoever paused the game may well have muted it too.
                 continue
             else:
-                referee.call_out(name)
+                self._referee.call_out(name)
                 self._silence, self._called = self._silence * LONGER_SILENCE, now
             del self._due[name]

@@ -1,12 +1,13 @@
-"""Before a game: the host's choices, and the wait until the table can be heard."""
+"""Starting a game from the set-up screen, the terminal or the flags. A start then waits for the models."""
 
 import contextlib
-from collections.abc import Callable, Mapping
+import random
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Protocol
+from functools import partial
 
 from voice_game.app.dealer import Dealer
-from voice_game.app.live.own_words import OwnWords
+from voice_game.app.live.given_words import GivenWords
 from voice_game.app.live.terminal import show
 from voice_game.app.referee import Referee
 from voice_game.dialogue import real_cards
@@ -14,34 +15,30 @@ from voice_game.dialogue.set_up import SET_UP
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
 from voice_game.language.commands import Intent
+from voice_game.language.language import Language
 from voice_game.language.texts import worded
 from voice_game.language.words import lists
+from voice_game.recognition import engines
 from voice_game.screens.status import Preview, Resumable, Setup
 from voice_game.storage import paths, settings
 from voice_game.storage.save_format import Layout, Saved
 from voice_game.storage.saved_games import SavedGames
 from voice_game.storage.settings import Settings
 
-SCREEN = "the set-up screen"
+
+def new_dealer(chosen: Settings, games: SavedGames) -> Dealer:
+    """Raises UserError if the language or the recogniser cannot be used."""
+    dealer = Dealer(Language(chosen), chosen, random.SystemRandom(), games.save)
+    engines.chosen(dealer.language.pack, chosen.engine)
+    return dealer
 
 
-class Venue(Protocol):
-    referee: Referee
-
-    def dealer(self, chosen: Settings) -> Dealer: ...
-
-    def seat(self, dealer: Dealer) -> None:
-        """Replace the referee with one for this evening."""
-
-
-class Lobby:
-    def __init__(self, venue: Venue, games: SavedGames) -> None:
-        self._venue, self._games, self._own = venue, games, OwnWords()
+class GameStarter:
+    def __init__(self, referee: Referee, games: SavedGames) -> None:
+        self._referee, self.games, self._words = referee, games, GivenWords()
         # What the set-up screen shows.
         self.resumable: tuple[Resumable, ...] = ()
         self.preview = Preview()
-        # The start that waits for the models.
-        self.pending: Callable[[], None] | None = None
         # Whether Enter goes on with the last game.
         self._goes_on = False
         # The choices made on the screen so far, to be remembered however the game is then started.
@@ -53,24 +50,27 @@ class Lobby:
         self._notes: dict[int, list[str]] = {}
 
     @property
-    def open(self) -> bool:
-        return self._venue.referee.stage is SET_UP
+    def setting_up(self) -> bool:
+        return self._referee.stage is SET_UP
+
+    @property
+    def _settings(self) -> Settings:
+        return self._referee.dealer.settings
 
     @property
     def notes(self) -> list[str]:
         """They show while real cards are checked, and until the first move."""
-        referee = self._venue.referee
-        table = referee.dealer.table
-        return [] if self.open or (table and table.log) else self._notes.get(referee.deal_number + (not table), [])
+        table, number = self._referee.dealer.table, self._referee.deal_number
+        return [] if self.setting_up or (table and table.log) else self._notes.get(number + (not table), [])
 
-    def invite(self) -> None:
+    def show_choices(self) -> None:
         """Fill in the set-up screen. Unless a game is about to start, say in the terminal how to skip it."""
-        dealer, games = self._venue.referee.dealer, self._games.games()
-        self._own.follow(dealer.settings)
+        dealer, games = self._referee.dealer, self.games.games()
+        self._words.default_to(dealer.settings)
         self._refresh()
-        self._goes_on = self._games.interrupted()
+        self._goes_on = self.games.interrupted()
         self.resumable = tuple(Resumable(g.saved.id, g.time / 1e9, g.table) for g in games if not g.table.key_shown)
-        if self.pending:
+        if self._referee.starting:
             return
         if self._goes_on:
             new_game = dealer.language.grammar.example(Intent.NEW_GAME)
@@ -82,7 +82,7 @@ class Lobby:
 
     def take(self, setup: Setup) -> None:
         """Raises UserError, having started nothing, if the choices cannot be played."""
-        if self.open == (setup.action == "open"):
+        if self.setting_up == (setup.action == "open"):
             # A second press, or a page that has fallen behind, must not end the game that has begun.
             return
         if setup.action == "open":
@@ -95,111 +95,102 @@ class Lobby:
                 self._start()
 
     def deal(self) -> None:
-        referee = self._venue.referee
-        self._notes = {referee.deal_number + 1: list(referee.dealer.stock.notes)}
-        self._wait(referee.new_game)
+        self._notes = {self._referee.deal_number + 1: list(self._referee.dealer.stock.notes)}
+        self._referee.starting = self._referee.new_game
 
     def begin(self, deal: Deal) -> None:
-        self._wait(lambda: self._venue.referee.begin(deal))
+        self._referee.starting = partial(self._referee.begin, deal)
 
     def resume(self, saved: Saved | Layout) -> None:
-        referee = self._venue.referee
-        self._wait(lambda: referee.resume(saved) if isinstance(saved, Saved) else referee.lay_out(saved.cards))
+        referee = self._referee
+        referee.starting = lambda: referee.resume(saved) if isinstance(saved, Saved) else referee.lay_out(saved.cards)
 
-    def admit(self) -> None:
-        if start := self.pending:
-            self._wait(None)
-            dealer = self._venue.referee.dealer
-            dealer.used = dealer.used or self._games.used()
+    def start_waiting_game(self) -> None:
+        referee = self._referee
+        if start := referee.starting:
+            referee.starting, referee.dealer.used = None, referee.dealer.used or self.games.used()
             start()
 
-    def attend(self) -> None:
+    def skip_screen_if_asked(self) -> None:
         """Skipping the set-up screen, by voice or from the terminal, goes the same way as its buttons."""
-        referee = self._venue.referee
-        asked, referee.leaving = referee.leaving, None
-        if not asked:
-            return
-        try:
-            self.take(Setup("resume" if asked.resume and self._goes_on else "start"))
-        except UserError as error:
-            self._venue.referee.warnings = [str(error)]
-            self._venue.referee.aside("cannot_deal", every_time=True)
+        if asked := self._referee.leaving:
+            self._referee.leaving = None
+            try:
+                self.take(Setup("resume" if asked.resume and self._goes_on else "start"))
+            except UserError as error:
+                self._referee.cannot_deal(error)
 
-    def follow(self) -> None:
+    def track_cards(self) -> None:
         """Save real cards as they are entered, until they have a key. Say when a deal leaves a game unfinished."""
-        referee = self._venue.referee
+        referee = self._referee
         dealer, cards = referee.dealer, real_cards.cards(referee.dialogue) if referee.state.cards else ()
         if cards != self._entered:
-            self._entered, self._own.given["real"] = cards, ""
+            self._entered, self._words.given["real"] = cards, ""
             rules = {"language": dealer.settings.language, "mode": dealer.settings.mode, "cards": "real"}
-            self._games.save_layout(Layout(cards, rules))
+            self.games.save_layout(Layout(cards, rules))
         if referee.deal_number != self._deal_number:
             self._deal_number = referee.deal_number
-            earlier = next((game for game in self._games.games() if game.saved.id != dealer.game_id), None)
+            earlier = next((game for game in self.games.games() if game.saved.id != dealer.game_id), None)
             if earlier and not earlier.table.winner:
                 self._notes.setdefault(referee.deal_number, []).append(worded(dealer.language.pack, "earlier_kept"))
 
-    def _wait(self, start: Callable[[], None] | None) -> None:
-        self.pending, self._venue.referee.starting = start, start is not None
-
     def _leave_game(self) -> None:
-        referee = self._venue.referee
-        referee.save()
-        self.follow()
-        chosen, table = referee.dealer.settings, referee.dealer.table
-        if chosen.cards == "real" and table and not table.log:
-            self._own.give(lists.written(list(table.words), referee.dealer.language.pack), chosen)
+        self._referee.save()
+        self.track_cards()
+        dealer = self._referee.dealer
+        if dealer.settings.cards == "real" and dealer.table and not dealer.table.log:
+            self._words.give(lists.written(list(dealer.table.words), dealer.language.pack), dealer.settings)
         self._entered, self._notes = (), {}
-        self._seat({})
-        self.invite()
+        self._change_settings({})
+        self.show_choices()
 
     def _resume(self, game_id: str) -> None:
-        if (saved := self._games.resume(game_id)) is None:
-            self.invite()
-            raise UserError(worded(self._venue.referee.dealer.language.pack, "game_gone"))
-        self._seat(saved.rules)
+        if (saved := self.games.resume(game_id)) is None:
+            self.show_choices()
+            raise UserError(worded(self._referee.dealer.language.pack, "game_gone"))
+        self._change_settings(saved.rules)
         self.resume(saved)
 
     def _choose(self, setup: Setup) -> None:
-        self._wait(None)
+        self._referee.starting = None
         if choices := {name: choice for name, choice in setup.choices.items() if name != "words"}:
-            self._seat(choices)
+            self._change_settings(choices)
             self._choices.update(choices)
-        chosen = self._venue.referee.dealer.settings
+        chosen = self._settings
         if setup.action == "mend":
-            self._own.mend(setup.which, setup.words, chosen)
+            self._words.mend(setup.which, setup.words, chosen)
         elif setup.action == "clear":
-            self._games.save_layout(Layout((), {}))
+            self.games.save_layout(Layout((), {}))
         elif setup.action == "give" or setup.words:
-            self._own.give(setup.upload or setup.words, chosen)
+            self._words.give(setup.upload or setup.words, chosen)
         if "words" in setup.choices:
-            self._own.wanted = bool(setup.choices["words"])
+            self._words.wanted = bool(setup.choices["words"])
         self._refresh()
 
     def _refresh(self) -> None:
-        layout = self._games.layout()
+        layout = self.games.layout()
         entered = tuple(filter(None, layout.cards)) if layout else ()
-        self.preview = replace(self._own.preview(self._venue.referee.dealer.settings), entered=entered)
+        self.preview = replace(self._words.preview(self._settings), entered=entered)
 
-    def _seat(self, choices: Mapping[str, object]) -> None:
-        self._venue.seat(self._venue.dealer(self._venue.referee.dealer.settings.changed(choices, SCREEN)))
+    def _change_settings(self, choices: Mapping[str, object]) -> None:
+        self._referee.set_up(new_dealer(self._settings.changed(choices, "the set-up screen"), self.games))
 
     def _start(self) -> None:
-        chosen = self._venue.referee.dealer.settings
+        chosen = self._settings
         if chosen.cards == "real":
-            pasted, layout = self._own.real_cards(chosen), self._games.layout()
-            self._seat({})
-            self._notes = {self._venue.referee.deal_number + 1: pasted.notes}
+            pasted, layout = self._words.real_cards(chosen), self.games.layout()
+            self._change_settings({})
+            self._notes = {self._referee.deal_number + 1: pasted.notes}
             self.resume(Layout(tuple(pasted.words), {}) if pasted.words or not layout else layout)
         else:
-            words = self._own.keep(chosen)
+            words = self._words.keep(chosen)
             # A list that the user named in the settings file stays there through a game with the deck.
             if words == str(paths.word_list()) or chosen.words == str(paths.word_list()):
                 self._choices["words"] = words
-            self._seat({"words": words})
+            self._change_settings({"words": words})
             self.deal()
         choices, self._choices = self._choices, {}
-        # With a read-only home, the choices hold for this evening.
+        # With a read-only home, the choices hold until the program ends.
         with contextlib.suppress(OSError, UserError):
             if choices:
                 settings.remember(choices)

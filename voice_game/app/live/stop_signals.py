@@ -8,7 +8,7 @@ import time
 
 SIGNALS = (signal.SIGINT, signal.SIGTERM)
 # Seconds for tidying up, after which a stuck driver or a full pipe is not waited for.
-PATIENCE = 4.0
+TIDYING_SECONDS = 4.0
 
 
 def exit_at_once() -> None:
@@ -24,7 +24,7 @@ class Stop:
         self.code = 0
         # The one thing that a signal handler can safely wake a thread with.
         self._asked: queue.SimpleQueue[int] = queue.SimpleQueue()
-        threading.Thread(target=self._insist, name="stopping", daemon=True).start()
+        threading.Thread(target=self._exit_when_late, name="stopping", daemon=True).start()
         for name in SIGNALS:
             signal.signal(name, self._ask)
 
@@ -33,7 +33,7 @@ class Stop:
         self.code = 128 + number
         self._asked.put(self.code)
 
-    def _insist(self) -> None:
+    def _exit_when_late(self) -> None:
         code = self._asked.get()
-        time.sleep(PATIENCE)
+        time.sleep(TIDYING_SECONDS)
         os._exit(code)

@@ -14,7 +14,7 @@ from voice_game.storage.files import write_whole
 from voice_game.storage.settings import Settings
 
 
-class OwnWords:
+class GivenWords:
     def __init__(self) -> None:
         # What was pasted or uploaded, for each value of the setting `cards`.
         self.given: dict[str, str | Upload] = {"dealt": "", "real": ""}
@@ -23,7 +23,7 @@ class OwnWords:
         # The list that serves unless another is given. A game with the deck leaves it here.
         self._kept = str(paths.word_list()) if os.path.lexists(paths.word_list()) else ""
 
-    def follow(self, chosen: Settings) -> None:
+    def default_to(self, chosen: Settings) -> None:
         self.wanted, self._kept = bool(chosen.words), chosen.words or self._kept
 
     def give(self, given: str | Upload, chosen: Settings) -> None:
