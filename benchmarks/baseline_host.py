@@ -4,6 +4,7 @@ import argparse
 import functools
 import queue
 from collections.abc import Callable, Mapping
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -40,8 +41,8 @@ def main() -> None:
             terminal.event(name, fields)
 
     game = Baseline(whisper, grammar, read_deal(options.deal).deal, emit)
-    devices = Devices("", lambda block, _: inbox.put(functools.partial(game.hear, block)), lambda *_: None)
-    with Terminal(options.events) as terminal, devices:
+    devices = Devices("", lambda block, _: inbox.put(functools.partial(game.hear, block)))
+    with closing(Terminal(options.events)) as terminal, devices:
         read_lines(lambda line: inbox.put(functools.partial(game.take, line)))
         terminal.event("ready", {})
         while True:

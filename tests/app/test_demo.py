@@ -24,9 +24,7 @@ DEMO = [sys.executable, "-m", "voice_game", "demo"]
 
 
 class NoSoundCard(ExitStack):
-    def __init__(self, microphone, on_audio, on_fault):
-        super().__init__()
-        on_fault("no_loudspeaker", True)
+    faults = frozenset({"no_loudspeaker"})
 
 
 @pytest.fixture

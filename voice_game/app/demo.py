@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from concurrent.futures import Future, wait
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -62,7 +63,7 @@ def run(settings: Settings) -> None:
 
 
 class Demo(Simulation):
-    """The players' speech goes straight to the referee's ear. A loudspeaker, if there is one, only lets it be heard."""
+    """The players' speech goes straight to the referee. A loudspeaker, if there is one, only lets it be heard."""
 
     def __init__(self, language: Language, settings: Settings, stack: ExitStack) -> None:
         pack = language.pack
@@ -70,13 +71,12 @@ class Demo(Simulation):
         self._captions: dict[str, str] = self._script["captions"]
         name, (slowest, fastest) = _players_voice(pack), RANGES["rate"]
         rates = [min(max(self._script["pace"] * pace, slowest), fastest) for pace in PACES]
-        self._players = [Voice(pack, name, rate, 1) for rate in rates]
-        self._started: set[int] = set()
-        self._stack, self._volume = stack, settings.volume
+        # Each starts a process, so only when it is first needed.
+        self._player = cache(lambda take: stack.enter_context(Voice(pack, name, rates[take], 1)))
+        self._volume = settings.volume
         super().__init__(language, settings, engines.load(pack, language.grammar, settings), self._event)
-        faults: dict[str, bool] = {}
-        self._devices = stack.enter_context(Devices(None, lambda block, ends: None, faults.__setitem__))
-        self._aloud = not (faults.get("no_portaudio") or faults.get("no_loudspeaker"))
+        self._devices = stack.enter_context(Devices())
+        self._aloud = not self._devices.faults & {"no_portaudio", "no_loudspeaker"}
         if self._aloud:
             self._voice = stack.enter_context(Voice(pack, settings.voice, settings.rate, settings.volume))
             self.referee.playback = Playback(self, self, Echo(), settings.volume)
@@ -137,37 +137,28 @@ class Demo(Simulation):
         assert pending
         if move.intent in CLUES:
             return pending.draft is not None and _same(move, pending.phrase.word, pending.phrase.number)
-        return (pending.phrase.intent, pending.phrase.cards) == (
-            Intent.TOUCH if move.cards else Intent.PASS,
-            move.cards,
-        )
+        intent = Intent.TOUCH if move.cards else Intent.PASS
+        return (pending.phrase.intent, pending.phrase.cards) == (intent, move.cards)
 
     def _in_full(self, move: Phrase) -> str:
+        example, dialogue = self._grammar.example, self._game
         if move.number is not None:
-            text = self._grammar.example(
-                Intent.NAMED_CLUE, word=move.word, number=self._game.script.number(move.number)
-            )
+            text = example(Intent.NAMED_CLUE, word=move.word, number=dialogue.script.number(move.number))
         elif move.cards:
-            text = self._grammar.example(Intent.TOUCH, card=self._game.table.words[move.cards[0]])
+            text = example(Intent.TOUCH, card=dialogue.table.words[move.cards[0]])
         else:
-            text = self._grammar.example(Intent.PASS)
+            text = example(Intent.PASS)
         return f"{text[:1].upper()}{text[1:]}."
 
     def _speak(self, who: str, line: str, take: int) -> None:
         """Return when it is the table's turn to speak again."""
-        if take not in self._started:
-            self._started.add(take)
-            self._stack.enter_context(self._players[take])
-        speech = self._players[take].render(line).result()
+        speech = self._player(take).render(line).result()
         self._caption(self._captions[who], line)
         self._sound(speech * self._volume)
         padded = np.pad(speech, (int(BEFORE * RATE), int(AFTER * RATE)))
         self.listen(padded + self._room.normal(0, ROOM_NOISE, len(padded)).astype(np.float32))
-        while self._referee_has_the_floor() and (deadline := self.referee.deadline) is not None:
-            self.referee.advance(deadline)
-
-    def _referee_has_the_floor(self) -> bool:
-        return self._game.busy or isinstance(self._game.pending, Marked)
+        while (self._game.busy or isinstance(self._game.pending, Marked)) and (due := self.referee.deadline):
+            self.referee.advance(due)
 
     def _event(self, name: str, fields: Mapping[str, object]) -> None:
         self._events += 1

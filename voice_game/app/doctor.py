@@ -12,7 +12,7 @@ from voice_game.speech import catalogue
 from voice_game.storage import error_log, models, paths
 from voice_game.storage.settings import Settings
 
-Finding = tuple[str, bool, str]
+Check = tuple[str, bool, str]
 
 
 def run(settings: Settings) -> bool:
@@ -30,7 +30,7 @@ def run(settings: Settings) -> bool:
     return not faults
 
 
-def _sound(pack: Pack, settings: Settings) -> Iterator[Finding]:
+def _sound(pack: Pack, settings: Settings) -> Iterator[Check]:
     if not (fault := _absent_voice(settings.voice.strip())):
         yield from checks(pack, settings)
         return
@@ -49,7 +49,7 @@ def _absent_voice(name: str) -> str:
     return f'The voice "{name}" is not on this computer. Run `voice-game voices --listen` to download it.'
 
 
-def _models(pack: Pack, settings: Settings) -> Iterator[Finding]:
+def _models(pack: Pack, settings: Settings) -> Iterator[Check]:
     try:
         names = engines.model_names(pack, settings)
     except UserError as error:

@@ -21,7 +21,6 @@ from voice_game.storage import settings as settings_
 from voice_game.storage.settings import Settings
 
 MAX_AUDIO_SECONDS = 3600
-Events = Callable[[Mapping[str, object]], None]
 
 
 def run(path: Path, flags: Mapping[str, object]) -> None:
@@ -52,7 +51,7 @@ class Player:
         self._language(settings)
         return replace(settings, engine=self._base.engine, models=self._base.models)
 
-    def play(self, scene: Scene, report: Events) -> None:
+    def play(self, scene: Scene, report: Callable[[Mapping[str, object]], None]) -> None:
         settings = self.settings(scene)
         audio_starts: float | None = None
 

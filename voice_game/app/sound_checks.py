@@ -23,6 +23,7 @@ CURES = {
     ),
     "no_loudspeaker": "No loudspeaker was found. Plug one in, and choose it in the system's sound settings.",
 }
+PLAYED = "It played a test. If you heard nothing, check the system's volume and choice of output."
 # The microphone clips when this share of its samples is at full scale.
 CLIPPED = 0.005
 FULL_SCALE = 0.98
@@ -31,7 +32,7 @@ LONG_DELAY = 0.5
 LISTEN_SECONDS = 1.0
 
 Finding = tuple[bool, str]
-Heard = list[tuple[Samples, float]]
+Blocks = list[tuple[Samples, float]]
 
 
 def checks(pack: Pack, settings: Settings) -> Iterator[tuple[str, bool, str]]:
@@ -45,18 +46,17 @@ def checks(pack: Pack, settings: Settings) -> Iterator[tuple[str, bool, str]]:
     else:
         yield "voice", *_voice(sound, settings.voice)
 
-    faults: dict[str, bool] = {}
-    heard: Heard = []
-    with Devices(settings.microphone, lambda block, ends: heard.append((block, ends)), faults.__setitem__) as devices:
+    heard: Blocks = []
+    with Devices(settings.microphone, lambda block, ends: heard.append((block, ends))) as devices:
         time.sleep(LISTEN_SECONDS)
         ends = devices.play(sound, RATE)
         time.sleep(max(0, ends - time.monotonic()) + CAUTIOUS_TAIL)
-        names = devices.microphones()
-    if faults.get("no_portaudio"):
+    faults, names = devices.faults, devices.microphones()
+    if "no_portaudio" in faults:
         microphone = loudspeaker = False, CURES["no_portaudio"]
     else:
-        microphone = _microphone([] if faults.get("no_microphone") else heard, settings.microphone, names)
-        loudspeaker = _loudspeaker(faults.get("no_loudspeaker", False))
+        microphone = _microphone([] if "no_microphone" in faults else heard, settings.microphone, names)
+        loudspeaker = (False, CURES["no_loudspeaker"]) if "no_loudspeaker" in faults else (True, PLAYED)
     yield "microphone", *microphone
     yield "loudspeaker", *loudspeaker
     if microphone[0] and loudspeaker[0]:
@@ -71,7 +71,7 @@ def _voice(speech: Samples, name: str) -> Finding:
     return True, f"{name or 'The best installed voice'} works."
 
 
-def _microphone(heard: Heard, wanted: str, names: list[str]) -> Finding:
+def _microphone(heard: Blocks, wanted: str, names: list[str]) -> Finding:
     if not heard and wanted and names:
         return False, f'No microphone "{wanted}" works. Set "microphone" to "" or to one of: {", ".join(names)}.'
     if not heard:
@@ -84,13 +84,7 @@ def _microphone(heard: Heard, wanted: str, names: list[str]) -> Finding:
     return True, f"It works. The loudest sound was {-20 * np.log10(min(1, levels.max())):.0f} dB below full scale."
 
 
-def _loudspeaker(missing: bool) -> Finding:
-    if missing:
-        return False, CURES["no_loudspeaker"]
-    return True, "It played a test. If you heard nothing, check the system's volume and choice of output."
-
-
-def _echo(sound: Samples, ends: float, heard: Heard) -> Finding:
+def _echo(sound: Samples, ends: float, heard: Blocks) -> Finding:
     echo = Echo()
     echo.played(sound, ends - len(sound) / RATE)
     for block, at in heard:

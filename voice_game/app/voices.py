@@ -1,7 +1,7 @@
 """`voice-game voices`: list the voices for a language, and let them be heard."""
 
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
 
 from voice_game.app.sound_checks import CURES
 from voice_game.audio.devices import Devices
@@ -19,18 +19,13 @@ PAUSE_SECONDS = 0.4
 def run(pack: Pack, settings: Settings, listen: bool) -> None:
     voices = _voices(pack, settings.voice.strip())
     print(f'Voices for {pack.name}. Choose one in your settings, as in voice = "{next(iter(voices), "NAME")}".')
-    if not listen:
-        for name, (_, note) in voices.items():
-            print(_line(name, note))
-        return
-    faults: dict[str, bool] = {}
-    with Devices(None, lambda block, ends: None, faults.__setitem__) as devices:
+    with Devices() if listen else nullcontext() as devices:
         for fault in ("no_portaudio", "no_loudspeaker"):
-            if faults.get(fault):
+            if devices and fault in devices.faults:
                 raise UserError(CURES[fault])
         for name, (ready, note) in voices.items():
-            print(_line(name, note), flush=True)
-            if ready:
+            print(f"  {name:<40} {note}".rstrip(), flush=True)
+            if devices and ready:
                 _speak(name, pack, settings, devices)
 
 
@@ -54,10 +49,6 @@ def _voices(pack: Pack, chosen: str) -> dict[str, tuple[bool, str]]:
     if chosen:
         voices[chosen] = True, "your setting"
     return voices
-
-
-def _line(name: str, note: str) -> str:
-    return f"  {name:<40} {note}".rstrip()
 
 
 def _speak(name: str, pack: Pack, settings: Settings, devices: Devices) -> None:

@@ -14,7 +14,7 @@ SILENT_SECONDS = 5.0
 # Looking for a lost device closes the other one for a moment. A working microphone is disturbed less often,
 # and only in a lull, since a gap could take the "don't" out of a sentence.
 RETRY_SECONDS = 2.0
-RETRY_WHILE_LISTENING_SECONDS = 10.0
+SLOW_RETRY_SECONDS = 10.0
 QUIET_SECONDS = 2.0
 QUIET_LEVEL = 0.02
 # How long to wait for a driver that may never answer.
@@ -30,11 +30,14 @@ class Devices:
     """
 
     def __init__(
-        self, microphone: str | None, on_audio: Callable[[Samples, float], None], on_fault: Callable[[str, bool], None]
+        self,
+        microphone: str | None = None,
+        on_audio: Callable[[Samples, float], None] = lambda block, ends: None,
+        on_fault: Callable[[str, bool], None] = lambda name, holds: None,
     ) -> None:
         self._wanted = self._opened = microphone
         self._on_audio, self._on_fault = on_audio, on_fault
-        self._faults: set[str] = set()
+        self.faults: frozenset[str] = frozenset()
         self._reporting = threading.Lock()
         self._input, self._output = Line(), Line()
         self._playlist: Playlist | None = None
@@ -109,9 +112,7 @@ class Devices:
         if not self._input.alive:
             return now - self._tried > RETRY_SECONDS
         just_lost = self._output.stream is not None
-        return just_lost or (
-            now - self._tried > RETRY_WHILE_LISTENING_SECONDS and now - self._last_loud > QUIET_SECONDS
-        )
+        return just_lost or (now - self._tried > SLOW_RETRY_SECONDS and now - self._last_loud > QUIET_SECONDS)
 
     def _reopen(self) -> PortAudio | None:
         self._opened = self._wanted
@@ -180,6 +181,6 @@ class Devices:
 
     def _report(self, fault: str, active: bool) -> None:
         with self._reporting:
-            if active != (fault in self._faults):
-                self._faults ^= {fault}
+            if active != (fault in self.faults):
+                self.faults ^= {fault}
                 self._on_fault(fault, active)

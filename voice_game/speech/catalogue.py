@@ -54,12 +54,10 @@ def suited(voices: list[SystemVoice], pack: Pack) -> list[SystemVoice]:
 def system_voice(voices: list[SystemVoice], pack: Pack, name: str) -> SystemVoice:
     """Return the voice of that name, or with no name the best one for the pack."""
     fitting = suited(voices, pack)
-    if not name:
-        if not fitting:
-            raise UserError(f"No installed voice speaks {pack.name}. {GET_A_VOICE}")
-        return fitting[0]
+    if not (name or fitting):
+        raise UserError(f"No installed voice speaks {pack.name}. {GET_A_VOICE}")
     for voice in fitting + voices:
-        if fold(name) in (fold(voice.name), fold(voice.id)):
+        if not name or fold(name) in (fold(voice.name), fold(voice.id)):
             return voice
     raise _unknown(name, [voice.name for voice in fitting + voices] + piper_voices(pack))
 

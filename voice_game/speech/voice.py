@@ -45,10 +45,10 @@ class Voice:
     def __init__(self, pack: Pack, name: str, rate: float, volume: float) -> None:
         self._pack, self._name, self._rate, self._volume = pack, name.strip(), rate, volume
         self._engine: Engine | None = None
-        self._failure = ""
-        self._rests_until = 0.0
+        self._failure, self._rests_until = "", 0.0
         self._cache: OrderedDict[str, Samples] = OrderedDict()
-        self._asked: deque[tuple[str, Future[Samples]]] = deque()
+        # Saying nothing starts the engine, so that it is ready for the first sentence.
+        self._asked: deque[tuple[str, Future[Samples]]] = deque([("", Future())])
         self._ahead: deque[str] = deque(maxlen=MAX_PREPARED)
         self._closed = False
         self._change = threading.Condition()
@@ -84,16 +84,13 @@ class Voice:
             self._change.notify()
 
     def _serve(self) -> None:
-        # Saying nothing starts the engine, so that it is ready for the first sentence.
-        job: tuple[str, Future[Samples]] | None = ("", Future())
-        while job:
+        while job := self._next_job():
             text, future = job
             if future.set_running_or_notify_cancel():
                 try:
                     future.set_result(self._speech(text))
                 except Exception as error:
                     future.set_exception(error)
-            job = self._next_job()
         self._stop_engine()
 
     def _next_job(self) -> tuple[str, Future[Samples]] | None:

@@ -178,13 +178,12 @@ class Host:
         def take() -> None:
             try:
                 self._take(message)
-            except UserError as error:
-                answer.set_result(str(error))
-            else:
                 if isinstance(message, Setup):
                     self._unanswered.append(answer)
                 else:
                     answer.set_result("")
+            except UserError as error:
+                answer.set_result(str(error))
 
         self._post(take)
         return answer

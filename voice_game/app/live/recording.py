@@ -74,27 +74,24 @@ class Recording:
 
 def _lines(move: Move, table: Table, grammar: Grammar, script: Script) -> list[str]:
     """What to type to make that move. A line that turns out not to be needed does no harm."""
-    words = table.words
+    words, example = table.words, grammar.example
     match move:
         case Clue(word, number):
-            return [
-                grammar.example(Intent.NAMED_CLUE, word=word, number=script.number(number)),
-                grammar.example(Intent.ALLOW),
-            ]
+            return [example(Intent.NAMED_CLUE, word=word, number=script.number(number)), example(Intent.ALLOW)]
         case Touch(card):
-            return [grammar.example(Intent.TOUCH, card=words[card])]
+            return [example(Intent.TOUCH, card=words[card])]
         case Cover(card):
-            return [grammar.example(Intent.COVER, card=words[card]), grammar.example(Intent.YES)]
+            return [example(Intent.COVER, card=words[card]), example(Intent.YES)]
         case Foul() if table.clue:
-            return [grammar.example(Intent.FOUL)]
+            return [example(Intent.FOUL)]
         case Foul():
             # A visible word gives an illegal one to rule on.
-            illegal = grammar.example(Intent.NAMED_CLUE, word=words[table.visible[0]], number=script.number(1))
-            return [illegal, grammar.example(Intent.FOUL)]
+            illegal = example(Intent.NAMED_CLUE, word=words[table.visible[0]], number=script.number(1))
+            return [illegal, example(Intent.FOUL)]
         case TimeUp() if not table.clue:
             # No phrase ends a turn that has no clue, except a foul whose penalty is declined.
-            return [*_lines(Foul(), table, grammar, script), grammar.example(Intent.NO_COVER)]
+            return [*_lines(Foul(), table, grammar, script), example(Intent.NO_COVER)]
         case Decline():
-            return [grammar.example(Intent.NO_COVER)]
+            return [example(Intent.NO_COVER)]
         case _:
-            return [grammar.example(Intent.PASS)]
+            return [example(Intent.PASS)]

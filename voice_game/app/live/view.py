@@ -1,6 +1,6 @@
 """What the screens are told about the referee."""
 
-from typing import Literal
+from typing import Final
 
 from voice_game.app.referee import Referee
 from voice_game.dialogue import answers, clues, real_cards
@@ -12,7 +12,7 @@ from voice_game.screens.status import Countdown, Secrets, Status
 def status(referee: Referee) -> Status:
     d, state, speech = referee.dialogue, referee.state, referee.state.speech
     beat, turn_ends = d.pending, state.hourglass.ends
-    ear: Literal["hearing", "listening"] = "hearing" if speech.voices else "listening"
+    ear: Final = "speaking" if speech.speaking else "hearing" if speech.voices else "listening"
     return Status(
         pack=d.language.pack,
         settings=d.settings,
@@ -25,7 +25,7 @@ def status(referee: Referee) -> Status:
         answers=d.question[1] if d.game else (),
         beat=Countdown(beat.ends, beat.seconds) if isinstance(beat, Beat) and beat.ends else None,
         hourglass=None if turn_ends is None else Countdown(turn_ends, d.settings.hourglass_seconds),
-        ear="paused" if state.paused else "speaking" if speech.speaking else ear,
+        ear="paused" if state.paused else ear,
         paused=state.paused,
         heard=speech.heard,
         said=speech.said or (answers.standing(d) if d.game else ""),
