@@ -175,7 +175,7 @@ def test_the_beat_hourglass_seen_marks_and_recording_are_shown(referee, devices)
     press(page, "Send")
     expect(page.get_by_label("Or type it here")).to_be_empty()
     source = Source(Device.SCREEN)
-    assert referee.requests == [Tap(Intent.NO, source, (1, 3), text="Piano…"), Typed("score", source)]
+    assert referee.requests == [Tap(Intent.NO, source, (1, 3)), Typed("score", source)]
 
 
 def test_a_double_tap_on_the_last_touch_does_not_start_a_new_game(referee, devices):

@@ -7,7 +7,7 @@ from tests.support import browser, screens_referee
 from tests.support.browser import PHONE, pair_phone, press, uncover
 from tests.support.screens_referee import OTHER_KEY
 from voice_game.game.moves import Clue, Pass
-from voice_game.screens import desk, passes
+from voice_game.screens import pairing, requests
 
 chromium, devices = browser.chromium, browser.devices
 home, referee = screens_referee.home, screens_referee.referee
@@ -154,10 +154,21 @@ def test_the_tables_page_leads_to_the_key_and_a_double_tap_pairs_once(referee, d
 
 def test_a_code_that_ran_out_says_so_and_can_be_replaced(host, monkeypatch):
     with monkeypatch.context() as brief:
-        for module in (desk, passes):
+        for module in (requests, pairing):
             brief.setattr(module, "CODE_SECONDS", 0.5)
         press(host, "Pair a phone")
         expect(host.locator("dialog")).to_contain_text("The code has expired.")
     expect(host.locator(".qr")).to_have_count(0)
     press(host, "Get a new code")
     expect(host.get_by_alt_text("QR code that pairs a key screen")).to_be_visible()
+
+
+def test_a_phone_is_offered_no_answer_about_the_spymasters(referee, devices, host):
+    phone = pair_phone(devices, host)
+    guest = devices.open(referee.guest_url, PHONE)
+    referee.start(OTHER_KEY)
+    for prompt, on_a_phone in (("Same spymasters?", []), ("Start a new game?", ["Yes", "No"])):
+        referee.show(prompt=prompt, answers=("yes", "no"))
+        for page, buttons in ((host, ["Yes", "No"]), (phone, on_a_phone), (guest, on_a_phone)):
+            expect(page.locator(".said")).to_have_text(prompt)
+            expect(page.locator(".actions button")).to_have_text(buttons)

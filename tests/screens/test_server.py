@@ -19,7 +19,8 @@ from tests.support.screens_referee import OTHER_KEY, WORDS, Referee
 from voice_game.dialogue.signals import Tap, Typed
 from voice_game.game.moves import CARDS
 from voice_game.language import pack
-from voice_game.screens import desk, memory, network, web
+from voice_game.screens import network, requests, web
+from voice_game.screens.saved_pairing import KEPT_SECONDS, SavedPairing
 from voice_game.screens.server import Screens
 from voice_game.screens.status import Countdown
 
@@ -30,7 +31,7 @@ def paired_evening(wires):
     with Referee() as first:
         first.start()
         host = wires.host(first)
-        return first, host.entry["host"], wires.phone(first, host).key_pass
+        return first, host.entry["host"], wires.phone(first, host).key_token
 
 
 def test_a_taken_port_falls_back_to_a_free_one(referee, wires):
@@ -47,40 +48,41 @@ def test_stopping_leaves_no_thread_and_later_publishing_is_harmless(home, wires)
 
 
 def test_a_resumed_game_takes_its_phones_back_covered(home, wires):
-    first, host_pass, key_pass = paired_evening(wires)
+    first, host_token, key_token = paired_evening(wires)
     saved = next(home.rglob("*.json")).read_text()
-    assert key_pass not in saved and host_pass not in saved
+    assert key_token not in saved and host_token not in saved
     with Referee(first.screens.port) as again:
         again.start(resuming=first.game_id)
         assert wires.page(again.screens.url).now("room")["shared"]
-        phone = wires.page(again.guest_url, key=key_pass)
+        phone = wires.page(again.guest_url, key=key_token)
         assert phone.state["key"] is None
         assert phone.ask("claim")["refused"] == "not_allowed"
         phone.open_key()
         assert phone.state["key"]
-        assert wires.page(again.screens.url, host=host_pass).state["you"]["host"]
+        assert wires.page(again.screens.url, host=host_token).state["you"]["host"]
 
 
 @pytest.mark.parametrize("words", [WORDS, WORDS[::-1]])
 def test_another_game_starts_unshared_and_doubts_old_key_screens(home, wires, words):
-    first, _, key_pass = paired_evening(wires)
+    first, _, key_token = paired_evening(wires)
     with Referee(first.screens.port) as again:
         again.start(OTHER_KEY, words)
-        page = wires.page(again.screens.url, key=key_pass)
+        page = wires.page(again.screens.url, key=key_token)
         assert page.now("room")["shared"] is None
         assert page.open_key()["refused"] == "not_allowed"
 
 
-def test_passes_do_not_last_until_the_next_evening(home):
-    memory.Memory(key_screens={"old": time.time() - memory.KEPT_SECONDS, "new": time.time()}).keep(1)
-    assert list(memory.Memory.recalled(1).key_screens) == ["new"]
+def test_tokens_do_not_last_until_the_next_evening(home):
+    tokens = {"old": time.time() - KEPT_SECONDS, "new": time.time()}
+    SavedPairing(key_screens=tokens).save(1)
+    assert list(SavedPairing.load(1).key_screens) == ["new"]
 
 
 @pytest.mark.parametrize("content", [b"", b"[]", b"\xff", b'{"hosts": {"a": "b"}}', b'{"hosts": 1}', b"[" * 9999])
-def test_damaged_memory_only_means_pairing_again(home, content):
-    memory.Memory(game="x").keep(1)
+def test_a_damaged_file_only_means_pairing_again(home, content):
+    SavedPairing(game="x").save(1)
     next(home.rglob("*.json")).write_bytes(content)
-    assert memory.Memory.recalled(1) == memory.Memory()
+    assert SavedPairing.load(1) == SavedPairing()
 
 
 def test_pairing_works_where_nothing_can_be_written(home, wires):
@@ -118,7 +120,7 @@ def test_a_busy_referee_does_not_block_a_page(referee, wires):
     with Screens(0, lambda _: answers.append(Future()) or answers[-1], referee.check_clue, print) as screens:
         screens.publish(referee.status, None)
         page = wires.page(screens.url)
-        for number in range(desk.MAX_WAITING):
+        for number in range(requests.MAX_WAITING):
             page.socket.send(json.dumps({"do": "tap", "intent": "repeat", "saw": [0, 0], "id": -1 - number}))
         assert page.tap("repeat")["refused"] == "busy"
         answers[0].set_exception(ValueError("Not for a page's eyes."))

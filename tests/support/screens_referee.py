@@ -17,6 +17,7 @@ from voice_game.game.key import Deal
 from voice_game.game.moves import CARDS, Clue, Decline, Foul, Pass, ShowKey, Undo
 from voice_game.game.table import IllegalMove
 from voice_game.language import pack
+from voice_game.language.words import lists
 from voice_game.screens.server import Screens
 from voice_game.screens.status import Secrets, Setup, Status
 from voice_game.storage import paths, settings
@@ -93,7 +94,8 @@ class Referee:
     def take(self, tap):
         layout = self.status.layout
         if tap.intent == "mend":
-            self.show(layout=(*layout[: tap.card], tap.text, *layout[tap.card + 1 :]))
+            cards = lists.cells(tap.text, self.status.pack) or [""]
+            self.show(layout=(*layout[: tap.card], *cards, *layout[tap.card + len(cards) :]))
         elif tap.intent == "begin":
             self.start(words=layout)
         elif tap.intent == "point":
@@ -169,7 +171,7 @@ class Wires(ExitStack):
         """A key screen, paired over the network."""
         host.ask("share")
         phone = self.page(referee.guest_url)
-        phone.key_pass = phone.ask("pair", code=host.invite())["key"]
+        phone.key_token = phone.ask("pair", code=host.invite())["key"]
         return phone
 
 

@@ -37,6 +37,13 @@ def languages() -> dict[str, pack.Pack]:
     return pack.bundled()
 
 
+def may_choose(name: str, choice: object) -> bool:
+    """No choice may name a path: a page can choose between the deck and the host's list, but cannot open a file."""
+    if name == "language":
+        return choice in languages()
+    return choice in ("", "own") if name == "words" else name in CHOICES
+
+
 def view(status: Status) -> dict[str, Any] | None:
     if status.stage != "setup":
         return None

@@ -8,13 +8,13 @@ from contextlib import suppress
 from typing import Self
 
 from voice_game.language.texts import texts
-from voice_game.screens import messages, network, setup_messages
-from voice_game.screens.desk import CheckClue, Desk, Send
-from voice_game.screens.passes import COMING_GAME, Passes
-from voice_game.screens.room import Room
+from voice_game.screens import messages, network
+from voice_game.screens.connections import Connections
+from voice_game.screens.pairing import COMING_GAME
+from voice_game.screens.requests import CheckClue, Requests, Send
 from voice_game.screens.status import Secrets, Status
 from voice_game.screens.table_view import table_in_play
-from voice_game.screens.web import Site
+from voice_game.screens.web import WebServer
 
 
 class Screens:
@@ -32,8 +32,8 @@ class Screens:
         self.port: int = self._listener.getsockname()[1]
         # The table screen. It gives no power over the key, so it may be printed.
         self.url = f"http://{network.LOOPBACK}:{self.port}/"
-        self._room = Room(self.port, Passes(self.port), addresses, self._serve_guests)
-        self._desk = Desk(self._room, send, check_clue, announce)
+        self._connections = Connections(self.port, addresses, self._serve_guests)
+        self._requests = Requests(self._connections, send, check_clue, announce)
         # The game that the referee last published or asked about. Only its thread uses this.
         self._game = COMING_GAME
         self._loop = asyncio.new_event_loop()
@@ -51,25 +51,26 @@ class Screens:
     @property
     def host_url(self) -> str:
         """A new address each time, which makes a host of the first page to open it. Never print it."""
-        return f"{self.url}host#ticket={self._room.passes.ticket()}"
+        return f"{self.url}host#ticket={self._connections.pairing.ticket()}"
 
     def in_doubt(self, game_id: str) -> bool:
         """Whether a key screen waits for the table's word on this game, which may not be published yet."""
         self._game = game_id or COMING_GAME
-        return bool(self._room.passes.doubted(self._game))
+        return bool(self._connections.pairing.doubted(self._game))
 
     def publish(self, status: Status, secrets: Secrets | None) -> None:
         """Show this state on every screen. It never blocks."""
         # Read on the caller's thread, so that a fault in a user's pack is reported.
         wording = texts(status.pack) | {"code": status.pack.code}
         self._game = game = secrets.game_id if secrets and table_in_play(status) else COMING_GAME
-        self._room.passes.turn_to(game)
-        self._soon(lambda: self._room.show(status, secrets, game, wording))
+        self._connections.pairing.turn_to(game)
+        self._soon(lambda: self._connections.show(status, secrets, game, wording))
 
     def settle_spymasters(self, same: bool) -> None:
         """Take the table's answer for the game last published or asked about. No unpairs the screens in doubt."""
-        self._room.passes.settle(self._game, same)
-        self._soon(self._room.passes_changed)
+        self._connections.pairing.settle(self._game, same)
+        self._soon(self._connections.pairing.save)
+        self._soon(self._connections.refresh)
 
     def _soon(self, work: Callable[[], None]) -> None:
         with suppress(RuntimeError):  # The server has stopped.
@@ -80,9 +81,9 @@ class Screens:
             runner.run(self._serve())
 
     async def _serve(self) -> None:
-        local = Site(self._listener, self._desk.attend, setup_messages.MAX_HOST_BYTES)
+        local = WebServer(self._listener, self._requests.serve, messages.MAX_HOST_BYTES)
         await self._stop.wait()
-        await asyncio.gather(*(site.close() for site in (local, self._room.shared) if site))
+        await asyncio.gather(*(server.close() for server in (local, self._connections.shared) if server))
 
-    def _serve_guests(self, listener: socket.socket) -> Site:
-        return Site(listener, self._desk.attend, messages.MAX_BYTES)
+    def _serve_guests(self, listener: socket.socket) -> WebServer:
+        return WebServer(listener, self._requests.serve, messages.MAX_BYTES)

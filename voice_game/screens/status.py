@@ -9,6 +9,8 @@ from voice_game.game.table import Table
 from voice_game.language.pack import Pack
 from voice_game.storage.settings import Settings
 
+Action = Literal["open", "try", "give", "mend", "clear", "start", "resume"]
+
 
 @dataclass(frozen=True)
 class Countdown:
@@ -74,7 +76,7 @@ class Status:
     # Examples of what can be said now.
     hints: tuple[str, ...] = ()
     tally: Mapping[Team, int] = field(default_factory=dict)
-    # Plain messages about faults and awkward cards, for as long as they hold.
+    # Plain messages about faults and cards that are hard to hear, for as long as they hold.
     notices: tuple[str, ...] = ()
     recording: bool = False
     # The rest is filled at the "setup" stage only.
@@ -108,7 +110,7 @@ class Setup:
 
     # "open" goes back to set-up, and "try" only applies the choices (a language, a microphone).
     # "give" replaces the host's words, "mend" one card of them, and "clear" drops the real cards entered before.
-    action: Literal["open", "try", "give", "mend", "clear", "start", "resume"]
+    action: Action
     # Settings, except that `words` is "own" for the host's list and "" for the deck.
     choices: Mapping[str, object] = field(default_factory=dict)
     # Pasted text: a list of the host's own words, or with real cards those on the table.

@@ -6,17 +6,19 @@ from typing import Any
 
 from voice_game.game.moves import Clue, Cover, Decline, Foul, Move, Pass, ShowKey, Team, TimeUp, Touch, Undo
 from voice_game.game.table import Table
+from voice_game.language.commands import Intent
 from voice_game.screens.status import Status
 from voice_game.storage import paths
 
+# The tap that asks for each kind of move. The ruleset says which of them are on offer.
 _OFFERS = {
-    "touch": Touch,
-    "pass": Pass,
-    "foul": Foul,
-    "cover": Cover,
-    "no_cover": Decline,
-    "undo": Undo,
-    "show_key": ShowKey,
+    Intent.TOUCH: Touch,
+    Intent.PASS: Pass,
+    Intent.FOUL: Foul,
+    Intent.COVER: Cover,
+    Intent.NO_COVER: Decline,
+    Intent.UNDO: Undo,
+    Intent.SHOW_KEY: ShowKey,
 }
 _KINDS = {Pass: "pass", TimeUp: "time_up", Decline: "decline"}
 
@@ -63,7 +65,7 @@ def _game(table: Table) -> dict[str, Any]:
         "winner": table.winner,
         "score": table.score,
         "turns": _turns(table),
-        "offers": [name for name, kind in _OFFERS.items() if not table.objection(kind)],
+        "offers": [name for name, kind in _OFFERS.items() if table.allows(kind)],
         "cover_refused": table.cover_refused,
         "key_shown": table.key_shown,
     }

@@ -32,7 +32,7 @@ _HEADERS = [
 ]
 
 
-class Site:
+class WebServer:
     """Serves one listening socket from the running event loop, until it is closed."""
 
     def __init__(self, listener: socket.socket, live: Callable[[WebSocket], Awaitable[None]], max_bytes: int) -> None:

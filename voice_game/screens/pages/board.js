@@ -1,7 +1,7 @@
 // The grid of 25 cards.
 
 import { h, icon } from "./dom.js";
-import { change, local, state, t } from "./link.js";
+import { change, local, state, t } from "./connection.js";
 
 const SIDE = 5;
 const LINE = [...Array(SIDE).keys()];

@@ -1,7 +1,7 @@
 // The menu of rarer moves, the confirmation of final ones, and the dialog in which screens are shared and paired.
 
 import { button, h } from "./dom.js";
-import { ask, change, local, page, recall, settle, state, t, tap } from "./link.js";
+import { ask, change, local, page, recall, settle, state, t, tap } from "./connection.js";
 
 // A confirmation cannot be given sooner, so not even a slow double tap passes through it.
 const CONFIRM_MS = 1000;

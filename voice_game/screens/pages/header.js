@@ -1,7 +1,7 @@
 // The top of the page: who is listening, who can see the key, and what is wrong.
 
 import { button, h, icon } from "./dom.js";
-import { ask, change, local, page, recall, settle, state, t, tap } from "./link.js";
+import { ask, change, local, page, recall, settle, state, t, tap } from "./connection.js";
 import { keyHere, pairPhone } from "./dialogs.js";
 
 // This many letters fit on one line of a laptop, which then has nothing to unfold.

@@ -1,10 +1,10 @@
 // The key screen: pairing, its cover, and what only the spymasters see.
 
 import { button, form, h, icon } from "./dom.js";
-import { ask, change, enter, local, recall, remember, settle, state, t, tap } from "./link.js";
+import { ask, change, enter, local, recall, remember, settle, state, t, tap } from "./connection.js";
 import { play } from "./play.js";
 import { keyHere } from "./dialogs.js";
-import { talk } from "./talk.js";
+import { talk } from "./controls.js";
 
 const NUMBERS = [1, 2, 3, 4, 5, 6, 7, 8, 9, 0];
 

@@ -2,8 +2,8 @@
 
 import { board, place } from "./board.js";
 import { button, form, h } from "./dom.js";
-import { change, local, state, t, tap } from "./link.js";
-import { hints, talk } from "./talk.js";
+import { change, local, state, t, tap } from "./connection.js";
+import { hints, talk } from "./controls.js";
 
 export function layout() {
   const words = state.table.layout;

@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { header, message, notices } from "./header.js";
 import { hide, keyScreen, pairing, sheet } from "./key.js";
 import { layout } from "./layout.js";
-import { local, page, start, state, t, tap } from "./link.js";
+import { local, page, start, state, t, tap } from "./connection.js";
 import { play } from "./play.js";
 import { forgetDraft, setup } from "./setup.js";
 

@@ -3,8 +3,8 @@
 import { board } from "./board.js";
 import { wayToKey } from "./dialogs.js";
 import { h, icon } from "./dom.js";
-import { local, state, t } from "./link.js";
-import { choose, hints, moves, talk } from "./talk.js";
+import { local, state, t } from "./connection.js";
+import { choose, hints, moves, talk } from "./controls.js";
 
 // `key` is null unless this page may show it. `extras` are the key screen's own panels.
 export function play(key, quarters = 0, tools = null, extras = []) {

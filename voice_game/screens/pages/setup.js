@@ -1,7 +1,7 @@
 // The set-up screen. Every choice starts at its last value, so one press of Start skips it all.
 
 import { button, form, h, icon } from "./dom.js";
-import { ask, change, local, state, t } from "./link.js";
+import { ask, change, local, state, t } from "./connection.js";
 
 const HOUSE_RULES = ["compounds", "names", "acronyms", "substrings", "random_penalty"];
 // What the host has changed since the screen opened. The referee has it too, since a game can be started by voice.

@@ -2,13 +2,15 @@
 
 import { confirmFirst } from "./dialogs.js";
 import { button, form, h, icon } from "./dom.js";
-import { change, local, page, settle, state, t, tap } from "./link.js";
+import { change, local, page, settle, state, t, tap } from "./connection.js";
 
 // A longer caption is set smaller, so that it does not cover the cards.
 const LONG_CAPTION = 90;
 
 export function talk(...offers) {
-  const { heard, said, prompt, answers, beat } = state.table;
+  const { heard, said, prompt, beat } = state.table;
+  // Whether the spymasters are the same is for the table to say.
+  const answers = state.room.asking_aloud && !state.you.for_table ? [] : state.table.answers;
   const underWay = answers.length === 1 && answers[0] === "no";
   // A question stays open while the referee answers other things.
   const spoken = said.includes(prompt) ? [said] : [said, prompt].filter(Boolean);
@@ -19,7 +21,7 @@ export function talk(...offers) {
     const look = underWay ? "stop" : name === "yes" ? "main" : "";
     // Beside "foul" and "allow it", a bare "no" would not say what it refuses.
     const label = underWay ? "call_off" : name === "no" && answers.includes("allow") ? "misheard" : name;
-    return button(t(label), () => tap(name, { text: prompt }), look);
+    return button(t(label), () => tap(name, name === "yes" ? { text: prompt } : {}), look);
   };
   return h(
     "section.talk",
@@ -55,7 +57,7 @@ export function moves(key) {
   const move = (name, look) => offers.includes(name) && button(t(name), () => tap(name), look);
   if (winner) {
     const final = (name, look) => button(t(name), () => confirmFirst(name), look);
-    return [move("undo"), !key_shown && final("show_key"), final("new_game", "main")];
+    return [move("undo"), offers.includes("show_key") && !key_shown && final("show_key"), final("new_game", "main")];
   }
   const intent = offers.includes("cover") ? "cover" : "touch";
   const card = local.chosen;

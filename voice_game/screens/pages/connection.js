@@ -7,7 +7,7 @@ const SILENT_PULSES = 4;
 // For this long after a tap, the second half of a double tap cannot land on what the first one brought up.
 const DOUBLE_TAP_MS = 400;
 
-// "table", "key" or "host". It only decides which passes the page shows: the server decides what they are worth.
+// "table", "key" or "host". It only decides which tokens the page shows: the server decides what they are worth.
 export const page = location.pathname.slice(1) || "table";
 // What the server sent, part by part.
 export const state = {};

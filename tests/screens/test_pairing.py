@@ -9,7 +9,7 @@ from tests.support import screens_referee
 from tests.support.screens_referee import OTHER_KEY, Referee
 from voice_game.game.moves import Clue
 from voice_game.game.seats import Role
-from voice_game.screens.passes import digest
+from voice_game.screens.pairing import digest
 
 home, referee, wires = screens_referee.home, screens_referee.referee, screens_referee.wires
 
@@ -59,7 +59,7 @@ def test_a_phone_has_no_powers_in_a_new_deal_until_the_table_says_yes(referee, h
 
 @pytest.mark.parametrize("intent", ["same_spymasters", "new_spymasters", "yes", "say"])
 def test_only_the_host_and_this_computer_speak_for_the_table(referee, wires, host, phone, intent):
-    laptop_pass = host.ask("key_here")["key"]
+    laptop_token = host.ask("key_here")["key"]
     referee.start(OTHER_KEY)
     referee.take = lambda tap: None
     here, there = referee.screens.url, referee.guest_url
@@ -67,10 +67,10 @@ def test_only_the_host_and_this_computer_speak_for_the_table(referee, wires, hos
         phone: False,
         wires.page(there): False,
         wires.phone(referee, host): False,
-        wires.page(here, key=phone.key_pass): False,
-        wires.page(here, stored=phone.key_pass): False,
+        wires.page(here, key=phone.key_token): False,
+        wires.page(here, stored=phone.key_token): False,
         wires.page(here): True,
-        wires.page(here, key=laptop_pass, host=host.entry["host"]): True,
+        wires.page(here, key=laptop_token, host=host.entry["host"]): True,
         host: True,
     }
     for page in pages:
@@ -86,13 +86,13 @@ def test_a_no_drops_only_the_phones_from_before_the_deal(referee, wires, host, p
     referee.screens.settle_spymasters(same=False)
     assert not asking(referee, host)
     assert not phone.now("you")["paired"]
-    assert not wires.page(referee.guest_url, key=phone.key_pass).state["you"]["paired"]
+    assert not wires.page(referee.guest_url, key=phone.key_token).state["you"]["paired"]
     assert newcomer.now("key")
     assert newcomer.state["room"]["key_screens"] == 1
     assert "key" in wires.page(referee.guest_url).ask("pair", code=code)
 
 
-def test_pairing_again_replaces_the_old_pass(referee, host, phone):
+def test_pairing_again_replaces_the_old_token(referee, host, phone):
     referee.start(OTHER_KEY)
     phone.ask("pair", code=host.invite())
     assert sees_key(phone)
@@ -159,18 +159,18 @@ def test_a_later_yes_does_not_bring_back_a_spymaster_who_was_replaced(referee, w
 def test_the_question_and_its_answer_outlive_a_restart(home, wires, answer):
     with Referee() as first:
         first.start()
-        key_pass = wires.phone(first, wires.host(first)).key_pass
+        key_token = wires.phone(first, wires.host(first)).key_token
         first.start(OTHER_KEY)
         if answer is not None:
             first.screens.settle_spymasters(answer)
     with Referee(first.screens.port) as again:
         again.start(OTHER_KEY, resuming=first.game_id)
-        phone = wires.page(again.screens.url, key=key_pass)
+        phone = wires.page(again.screens.url, key=key_token)
         assert asking(again, phone) is (answer is None)
         assert sees_key(phone) is (answer is True)
 
 
-def test_a_pass_from_the_release_that_kept_no_game_with_it_is_doubted(home, wires):
+def test_a_token_from_the_release_that_kept_no_game_with_it_is_doubted(home, wires):
     with Referee() as first:
         file = home / "screens" / f"{first.screens.port}.json"
     file.parent.mkdir(parents=True, exist_ok=True)

@@ -11,7 +11,9 @@ from tests.support import screens_referee
 from tests.support.screens_referee import GUEST_ADDRESS, KEY, OTHER_KEY, WORDS
 from voice_game.game.moves import Clue, ShowKey, Undo
 from voice_game.game.seats import Role
-from voice_game.screens import messages, passes
+from voice_game.language.commands import Intent
+from voice_game.screens import messages, pairing
+from voice_game.screens.status import Upload
 
 home, referee, wires = screens_referee.home, screens_referee.referee, screens_referee.wires
 ASSASSIN = KEY.index("A")
@@ -112,27 +114,27 @@ def test_a_pairing_code_is_shown_to_its_asker_and_works_once(referee, wires):
 
 def test_codes_expire_and_wrong_ones_are_rationed(home):
     now = [0.0]
-    book = passes.Passes(1, lambda: now[0])
+    codes = pairing.Pairing(1, lambda: now[0])
 
     def refusal(code, device):
         with pytest.raises(messages.Refused) as raised:
-            book.pair(code, device)
+            codes.pair(code, device)
         return str(raised.value)
 
-    book.new_code()
-    code = book.code
-    assert {refusal("nope", "a") for _ in range(passes.TRIES_A_MINUTE)} == {"wrong_code"}
+    codes.new_code()
+    code = codes.code
+    assert {refusal("nope", "a") for _ in range(pairing.TRIES_A_MINUTE)} == {"wrong_code"}
     assert refusal(code, "a") == "too_many_tries"
-    now[0] += passes.CODE_SECONDS
+    now[0] += pairing.CODE_SECONDS
     assert refusal(code, "a") == "wrong_code"
 
-    book.new_code()
-    code = book.code
-    for device in range(passes.TRIES_A_CODE):
+    codes.new_code()
+    code = codes.code
+    for device in range(pairing.TRIES_A_CODE):
         refusal("nope", str(device))
     assert refusal(code, "b") == "wrong_code"
-    book.new_code()
-    assert book.pair(book.code, "b")
+    codes.new_code()
+    assert codes.pair(codes.code, "b")
 
 
 def test_the_hosts_address_works_once_and_only_on_this_computer(referee, wires):
@@ -178,7 +180,7 @@ def test_host_and_origin_are_checked_and_nothing_is_cached(referee, wires):
     for origin in ("http://elsewhere.example", "http://127.0.0.1", None):
         with pytest.raises(InvalidStatus):
             wires.socket(referee.screens.url, origin=origin)
-    for path, status in {"/": 200, "/key": 200, "/main.js": 200, "/../passes.py": 404, "/key.json": 404}.items():
+    for path, status in {"/": 200, "/key": 200, "/main.js": 200, "/../pairing.py": 404, "/key.json": 404}.items():
         response = get(referee, path)
         assert (response.status, response.getheader("Cache-Control")) == (status, "no-store")
 
@@ -214,3 +216,29 @@ def test_a_refusal_is_told_to_that_screen_alone(referee, wires):
     assert "25 words" in reply["message"]
     table.now("table")
     assert not any("25 words" in frame for frame in table.frames)
+
+
+def test_only_an_intent_that_declares_a_tap_can_be_tapped(referee, wires):
+    page = wires.page(referee.screens.url)
+    referee.take = lambda tap: None
+    refusals = {intent: page.tap(intent, card=3).get("refused") for intent in Intent}
+    assert refusals == {intent: None if intent.command.tap else "unreadable" for intent in Intent}
+    assert {tap.intent for tap in referee.requests if tap.card == 3} == {i for i in Intent if i.command.tap == "card"}
+
+
+@pytest.mark.parametrize(
+    "fields", [{}, {"card": 25}, {"card": -1}, {"card": True}, {"card": "1"}, {"card": 1, "saw": [1]}]
+)
+def test_a_malformed_tap_is_refused(referee, wires, fields):
+    reply = wires.page(referee.screens.url).ask("tap", **{"intent": "touch", "saw": [0, 0], **fields})
+    assert reply["refused"] == "unreadable"
+    assert not referee.requests
+
+
+def test_an_upload_arrives_as_its_bytes_or_is_refused(referee, wires):
+    host = wires.host(referee)
+    assert host.ask("setup", action="give", file="a.txt", content="!")["refused"] == "unreadable"
+    assert host.ask("setup", action="give", file="a.txt")["refused"] == "unreadable"
+    assert host.ask("setup", action="give", file="a" * 501, content="")["refused"] == "too_long"
+    host.ask("setup", action="give", file="a.txt", content="/wA=")
+    assert [request.upload for request in referee.requests] == [Upload("a.txt", b"\xff\0")]

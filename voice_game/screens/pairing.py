@@ -6,8 +6,8 @@ import threading
 import time
 from collections.abc import Callable, Iterable
 
-from voice_game.screens.memory import Memory
 from voice_game.screens.messages import Refused
+from voice_game.screens.saved_pairing import SavedPairing
 
 CODE_DIGITS = 6
 CODE_SECONDS = 120
@@ -22,13 +22,13 @@ def digest(text: str) -> str:
     return hashlib.sha256(text.encode(errors="replace")).hexdigest()
 
 
-class Passes:
+class Pairing:
     def __init__(self, port: int, clock: Callable[[], float] = time.monotonic) -> None:
         self._port = port
         self._clock = clock
-        self.memory = Memory.recalled(port)
+        self.saved = SavedPairing.load(port)
         # No host has come since the start, so the first page on this computer to ask may be the host.
-        self.vacant = True
+        self.no_host_yet = True
         # The pairing code that was last asked for has paired a screen.
         self.code_used = False
         # The referee's thread changes the game and settles doubts, while the server's pairs screens.
@@ -42,9 +42,9 @@ class Passes:
         self._code_tries = 0
         self._wrong: list[tuple[float, str]] = []
 
-    def keep(self) -> None:
+    def save(self) -> None:
         with self._lock:
-            self.memory.keep(self._port)
+            self.saved.save(self._port)
 
     def ticket(self) -> str:
         """Good once, since an address stays in the browser's history."""
@@ -58,37 +58,37 @@ class Passes:
         return valid
 
     def new_host(self) -> str:
-        self.vacant = False
+        self.no_host_yet = False
         given = secrets.token_urlsafe()
-        self.memory.hosts[digest(given)] = time.time()
-        self.keep()
+        self.saved.hosts[digest(given)] = time.time()
+        self.save()
         return given
 
     def new_key_screen(self, replacing: str) -> str:
-        """A pass for the game in play, or else for the coming one."""
+        """A token for the game in play, or else for the coming one."""
         given = secrets.token_urlsafe()
         with self._lock:
             self._drop([replacing])
-            self.memory.key_screens[digest(given)] = time.time()
-            self.memory.trusted_for[digest(given)] = self._game
-        self.keep()
+            self.saved.key_screens[digest(given)] = time.time()
+            self.saved.trusted_for[digest(given)] = self._game
+        self.save()
         return given
 
     def revoke_key_screens(self) -> None:
         with self._lock:
-            self._drop(self.memory.key_screens)
+            self._drop(self.saved.key_screens)
         self.drop_code()
-        self.keep()
+        self.save()
 
-    def trusts(self, key_pass: str, game: str) -> bool:
-        return self.memory.trusted_for.get(key_pass) == game
+    def trusts(self, key_token: str, game: str) -> bool:
+        return self.saved.trusted_for.get(key_token) == game
 
     def doubted(self, game: str) -> set[str]:
         """The key screens that wait for the table's word on that game, which need not have begun."""
         if game == COMING_GAME:
             return set()
         with self._lock:
-            return set(self.memory.key_screens) - self._trusted(game) - self._trusted(COMING_GAME)
+            return set(self.saved.key_screens) - self._trusted(game) - self._trusted(COMING_GAME)
 
     def turn_to(self, game: str) -> None:
         """That game is now in play; with COMING_GAME, none is."""
@@ -98,24 +98,24 @@ class Passes:
             self._game = game
             if game == COMING_GAME:
                 return
-            if game != self.memory.game and self._trusted(self.memory.game):
+            if game != self.saved.game and self._trusted(self.saved.game):
                 # "The same spymasters" means the last game's, and never those whom they replaced.
-                self._drop(self.doubted(self.memory.game) - self._trusted(game))
-            self.memory.trusted_for |= dict.fromkeys(self._trusted(COMING_GAME), game)
-            self.memory.game = game
+                self._drop(self.doubted(self.saved.game) - self._trusted(game))
+            self.saved.trusted_for |= dict.fromkeys(self._trusted(COMING_GAME), game)
+            self.saved.game = game
 
     def settle(self, game: str, same: bool) -> None:
         """Take the table's word on the spymasters of that game."""
         with self._lock:
             self.turn_to(game)
             if same:
-                self.memory.trusted_for |= dict.fromkeys(self.doubted(game), game)
+                self.saved.trusted_for |= dict.fromkeys(self.doubted(game), game)
             else:
                 self._drop(self.doubted(game))
 
     @property
     def code(self) -> str:
-        """A key screen's code is worth no more than its pass, or it could pair itself again for the next deal."""
+        """A key screen's code is worth no more than its token, or it could pair itself again for the next deal."""
         backed = not self._code_asker or self.trusts(self._code_asker, self._game)
         return self._code if backed and self._clock() < self._code_ends and self._code_tries < TRIES_A_CODE else ""
 
@@ -139,9 +139,9 @@ class Passes:
             return self.new_key_screen(replacing)
 
     def _trusted(self, game: str) -> set[str]:
-        return {key_pass for key_pass in self.memory.key_screens if self.trusts(key_pass, game)}
+        return {key_token for key_token in self.saved.key_screens if self.trusts(key_token, game)}
 
-    def _drop(self, key_passes: Iterable[str]) -> None:
-        for key_pass in list(key_passes):
-            self.memory.key_screens.pop(key_pass, None)
-            self.memory.trusted_for.pop(key_pass, None)
+    def _drop(self, key_tokens: Iterable[str]) -> None:
+        for key_token in list(key_tokens):
+            self.saved.key_screens.pop(key_token, None)
+            self.saved.trusted_for.pop(key_token, None)
