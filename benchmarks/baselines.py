@@ -21,8 +21,9 @@ from voice_game.game.key import Deal
 from voice_game.game.moves import Clue, Entry, Pass, Undo
 from voice_game.game.table import Phase
 from voice_game.language.commands import CLUES, Intent
-from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Phrase
+from voice_game.text import words_of
 
 # Silero's own defaults for the start and the end of speech.
 STARTS, GOES_ON = 0.5, 0.35

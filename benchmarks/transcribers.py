@@ -10,8 +10,9 @@ import numpy as np
 from voice_game.audio.samples import Samples
 from voice_game.errors import UserError
 from voice_game.language.commands import CLUES, Intent
-from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected
+from voice_game.text import words_of
 
 WHISPER_MODEL = "Systran/faster-whisper-base"
 # A larger grammar is too slow to build and to search.

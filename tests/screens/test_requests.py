@@ -190,7 +190,7 @@ def test_only_the_host_may_send_a_large_message(referee, wires):
     host.ask("share")
     for url in (referee.screens.url, referee.guest_url):
         with pytest.raises(ConnectionClosed):
-            wires.page(url).ask("setup", action="try", words="x" * messages.MAX_BYTES)
+            wires.page(url).ask("setup", action="try", words="x" * messages.MAX_MESSAGE_BYTES)
     assert host.ask("setup", action="try", words="\t" * 2_000_000)["message"] == ""
     assert host.ask("setup", action="try", words="é" * 1_000_001)["refused"] == "words_too_large"
     assert host.ask("setup", action="try", words="\ud800")["refused"] == "words_not_utf8"

@@ -26,4 +26,4 @@ def test_a_recognisers_error_is_logged_without_its_words():
 def test_the_log_stays_small():
     for _ in range(30):
         error_log.record("x" * 5000)
-    assert error_log.file().stat().st_size == error_log.MAX_BYTES
+    assert error_log.file().stat().st_size == error_log.MAX_LOG_BYTES

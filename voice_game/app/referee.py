@@ -5,26 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 
 from voice_game.app.dealer import Dealer
 from voice_game.audio.samples import Samples
-from voice_game.dialogue import announcements, playing, real_cards, turn_taking
+from voice_game.dialogue import announcements, playing, real_cards, signals, turn_taking
 from voice_game.dialogue.dialogue import Dialogue, Stage
 from voice_game.dialogue.set_up import SET_UP
-from voice_game.dialogue.signals import (
-    Chime,
-    Effect,
-    Event,
-    Finished,
-    Hush,
-    Input,
-    LeaveSetUp,
-    NewGame,
-    Play,
-    Played,
-    SameSpymasters,
-    Say,
-    Tap,
-    Timer,
-    Typed,
-)
 from voice_game.dialogue.state import State
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
@@ -32,7 +15,7 @@ from voice_game.game.seats import KEYBOARD, Role, Source
 from voice_game.language.phrases import Heard
 from voice_game.speech.playback import Playback
 from voice_game.storage.save_format import Saved
-from voice_game.understanding.hearing import Fault, Hearing
+from voice_game.understanding.hearing import Hearing
 
 Emit = Callable[[str, Mapping[str, object]], None]
 # Seconds before the same fault is announced again.
@@ -51,9 +34,9 @@ class Referee:
         self.settle_spymasters: Callable[[bool], None] = lambda same: None
         # The table's request to skip the set-up screen, and the start that waits for the models. While there is
         # either, typed lines are kept for the coming game.
-        self.leaving: LeaveSetUp | None = None
+        self.leaving: signals.LeaveSetUp | None = None
         self.starting: Callable[[], None] | None = None
-        self.typed: deque[Typed] = deque()
+        self.typed: deque[signals.Typed] = deque()
         self._asides: deque[str] = deque()
         self._faults: dict[str, float] = {}
 
@@ -132,9 +115,9 @@ class Referee:
             self.aside("too_slow")
 
     def type(self, line: str, source: Source = KEYBOARD) -> None:
-        self.typed.append(Typed(line, source, self.now))
+        self.typed.append(signals.Typed(line, source, self.now))
 
-    def tap(self, tap: Tap) -> None:
+    def tap(self, tap: signals.Tap) -> None:
         table = self.dealer.table
         if table is None or tap.saw == (self.deal_number, len(table.log)):
             self.take(tap)
@@ -155,14 +138,14 @@ class Referee:
         """Do all that is due."""
         self.now = max(self.now, now)
         for result in self.hearing.results(self.now):
-            if isinstance(result, Fault):
-                self.aside(result.name)
+            if isinstance(result, str):
+                self.aside(result)
             else:
                 self.take(result)
         if self.playback.advance(self.now):
-            self.take(Finished())
+            self.take(signals.Finished())
         if (due := turn_taking.deadline(self.dialogue)) is not None and self.now >= due:
-            self.take(Timer())
+            self.take(signals.Timer())
         while self.typed and not (self.leaving or self.starting):
             if not (line := turn_taking.next_line(self.dialogue, self.typed)):
                 break
@@ -173,7 +156,7 @@ class Referee:
             self._run(self.dialogue.say(*asides))
         self.save(always=False)
 
-    def take(self, signal: Input) -> None:
+    def take(self, signal: signals.Input) -> None:
         self._run(turn_taking.step(self.dialogue, signal))
 
     def _enter(self, stage: Stage) -> None:
@@ -195,31 +178,31 @@ class Referee:
         while effects:
             effects.extendleft(reversed(self._carry_out(effects.popleft())))
 
-    def _carry_out(self, effect: Effect) -> Sequence[Effect]:
+    def _carry_out(self, effect: signals.Effect) -> Sequence[signals.Effect]:
         """Return the effects that follow from it."""
         match effect:
-            case Say(text):
+            case signals.Say(text):
                 self.hearing.interrupt()
                 self.playback.say(effect, self.now)
                 self._emit("say", {"text": text})
-            case Chime(name):
+            case signals.Chime(name):
                 self.playback.chime(name)
-            case Hush():
+            case signals.Hush():
                 self.playback.hush(self.now)
-            case Event(name, fields):
+            case signals.Event(name, fields):
                 self._emit(name, fields)
-            case NewGame(words):
+            case signals.NewGame(words):
                 self.new_game(words)
-            case LeaveSetUp() if not self.starting:
+            case signals.LeaveSetUp() if not self.starting:
                 self.leaving = effect
-            case SameSpymasters(same):
+            case signals.SameSpymasters(same):
                 self.settle_spymasters(same)
-            case Play(request):
+            case signals.Play(request):
                 before, was_saved = self.dialogue.table, not self.dealer.unsaved
                 self.dealer.play(request)
                 if was_saved and self.dealer.unsaved:
                     self.aside("not_saved")
-                stepped = turn_taking.step(self.dialogue, Played(effect, before))
+                stepped = turn_taking.step(self.dialogue, signals.Played(effect, before))
                 self.state = stepped.state
                 return stepped.effects
         return ()

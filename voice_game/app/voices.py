@@ -13,7 +13,7 @@ from voice_game.speech.engine import Engine, EngineError
 from voice_game.speech.voice import Voice
 from voice_game.storage.settings import Settings
 
-PAUSE_SECONDS = 0.4
+BETWEEN_VOICES = 0.4
 
 
 def run(pack: Pack, settings: Settings, listen: bool) -> None:
@@ -58,4 +58,4 @@ def _speak(name: str, pack: Pack, settings: Settings, devices: Devices) -> None:
     except UserError as error:
         print(f"    {error}")
     else:
-        time.sleep(max(0, ends - time.monotonic()) + PAUSE_SECONDS)
+        time.sleep(max(0, ends - time.monotonic()) + BETWEEN_VOICES)

@@ -24,7 +24,7 @@ LAGS = np.arange(-1, 26)
 # The share of a sound's power that a small loudspeaker's distortion spreads over all bands.
 DISTORTION = 0.003
 # A band's power in the faintest sound that matters, about 75 dB below full scale.
-FAINT = 1e-5
+FAINTEST_POWER = 1e-5
 
 # The room is learned from this many frames. Fewer would follow a change of volume sooner, and less steadily.
 MEMORY = 200
@@ -45,9 +45,9 @@ VOWELS = BANDS * RATE / len(WINDOW) < 2500
 # That power is weighed against the noise, and these shares of the present echo and of its usual level.
 ECHO_NOW = 0.1
 ECHO_USUAL = 0.003
-# It is a person when it weighs TALK for FRAMES frames running and Silero gives it a chance of SPEECH nearby,
+# It is a person when it weighs TALK_WEIGHT for FRAMES frames running and Silero gives it a chance of SPEECH nearby,
 # or weighs SHOUT whatever Silero says. Lower figures turn more touches into questions; higher miss more objections.
-TALK = 0.9
+TALK_WEIGHT = 0.9
 SHOUT = 6.0
 FRAMES = 3
 SPEECH = 0.15
@@ -56,7 +56,7 @@ NEARBY = 3
 RECENT = 32
 FEWEST = 10
 # In steady noise, this share of the frames is below about this share of its mean power.
-LULL = 0.15
+LULL_SHARE = 0.15
 LULL_LEVEL = 0.7
 
 # There is an echo when it explains this share of the changes in what is heard. Music explains a little by chance.
@@ -146,7 +146,7 @@ class Echo:
         return power
 
     def _learn(self) -> _Room:
-        heard, played = np.array(self._heard) + FAINT, np.array(self._played)
+        heard, played = np.array(self._heard) + FAINTEST_POWER, np.array(self._played)
         room = _fit(heard, played)
         # A late echo must have had its chance to show.
         if np.count_nonzero(played[:, len(LAGS) // 2].any(axis=1)) >= ENOUGH:
@@ -166,7 +166,7 @@ class Echo:
 
     def _residue(self, spectrum: NDArray[np.complexfloating], room: _Room) -> Samples:
         """The frame with its echo turned down to the level of the noise, one block late."""
-        heard = self._heard[-1] + FAINT
+        heard = self._heard[-1] + FAINTEST_POWER
         kept = np.maximum(heard - ERASED * room.echo(self._played[-1]), np.minimum(heard, room.noise)) / heard
         gains = np.concatenate([np.zeros(BANDS[0]), np.repeat(np.sqrt(kept), _WIDTHS)])
         frame = (np.fft.irfft(spectrum * gains) * WINDOW).astype(np.float32)
@@ -180,7 +180,7 @@ class Echo:
         heard, played = (np.array(list(frames)[-count:]) for frames in (self._heard, self._played))
         echo, noise = room.echo(played)[:, VOWELS], room.noise[VOWELS]
         # The room may have grown louder since the referee last spoke.
-        lull = np.quantile(heard[:, VOWELS].sum(axis=1) - OVER_ECHO * echo.sum(axis=1), LULL)
+        lull = np.quantile(heard[:, VOWELS].sum(axis=1) - OVER_ECHO * echo.sum(axis=1), LULL_SHARE)
         noise = noise * max(1, lull / (LULL_LEVEL * noise.sum()))
         theirs = np.maximum(heard[:, VOWELS] - OVER_ECHO * echo - OVER_NOISE * noise, 0).sum(axis=1)
         weight = theirs / (noise.sum() + ECHO_NOW * echo.sum(axis=1) + ECHO_USUAL * room.usual_echo)
@@ -188,7 +188,7 @@ class Echo:
             weight[played.any(axis=(1, 2))] = 0
         held = sliding_window_view(np.pad(weight, (FRAMES - 1, 0)), FRAMES).min(axis=1)
         speech = sliding_window_view(np.pad(np.array(self._speech), NEARBY), 2 * NEARBY + 1).max(axis=1)
-        return bool(np.any((held > SHOUT) | ((held > TALK) & (speech > SPEECH))))
+        return bool(np.any((held > SHOUT) | ((held > TALK_WEIGHT) & (speech > SPEECH))))
 
 
 def _bands(spectra: NDArray[np.complexfloating]) -> Samples:
@@ -200,14 +200,14 @@ def _fit(heard: Samples, played: Samples) -> _Room:
     """Fit frames × bands of `heard` to frames × lags × bands of `played`, by Itakura-Saito multiplicative updates."""
     profile = np.full(len(LAGS), 1 / len(LAGS), np.float32)
     noise = np.quantile(heard, 0.3, axis=0).astype(np.float32)
-    gains = heard.mean(axis=0) / (played.mean(axis=(0, 1)) + FAINT)
+    gains = heard.mean(axis=0) / (played.mean(axis=(0, 1)) + FAINTEST_POWER)
     by_lag = np.ascontiguousarray(played.transpose(1, 0, 2)).reshape(len(LAGS), -1)
     for _ in range(FIT_STEPS):
         spread = (profile @ by_lag).reshape(heard.shape)
         expected = gains * spread + noise
         excess = np.minimum(heard / expected, OUTLIER)
         gains = gains * _mean(excess, spread / expected)
-        noise = np.maximum(noise * _mean(excess, 1 / expected), FAINT)
+        noise = np.maximum(noise * _mean(excess, 1 / expected), FAINTEST_POWER)
         expected = gains * spread + noise
         excess, weights = np.minimum(heard / expected, OUTLIER), gains / expected
         profile = profile * (by_lag @ (weights * excess).ravel()) / (by_lag @ weights.ravel() + 1e-12)

@@ -16,7 +16,7 @@ from voice_game.audio.vad import BLOCK, BLOCK_SECONDS, Vad
 # In blocks of 32 ms. A lull is long enough to start decoding on; an end is longer than any gap inside a word.
 LULL = 2
 END = 9
-LEAD = 10
+LEAD_IN_BLOCKS = 10
 # Speech that stands less than this many dB above the room loses its soft sounds in it, and so has longer gaps.
 DROWNED, DROWNED_END = 23.0, 14
 # No phrase lasts longer, so no more of a monologue is kept.
@@ -147,7 +147,7 @@ class Segmenter:
         return starts - BLOCK_SECONDS
 
     def _fragment(self, starts: float) -> Fragment:
-        blocks = [block for block in self._blocks if block.ends > starts - LEAD * BLOCK_SECONDS + 1e-3]
+        blocks = [block for block in self._blocks if block.ends > starts - LEAD_IN_BLOCKS * BLOCK_SECONDS + 1e-3]
         spoken = [n for n, block in enumerate(blocks) if block.speech]
         gaps = [(after, after - before - 1) for before, after in pairwise(spoken)]
         return Fragment(

@@ -1,7 +1,8 @@
 """Giving a clue, correcting it, and ruling on it."""
 
-import re
 from dataclasses import replace
+
+import regex
 
 from voice_game.dialogue import answers
 from voice_game.dialogue.dialogue import Dialogue
@@ -22,10 +23,9 @@ from voice_game.dialogue.state import (
 from voice_game.game.moves import Clue, Foul, Touch, Undo
 from voice_game.language import judge as judging
 from voice_game.language.commands import CLUES, Intent
-from voice_game.language.grammar import words_of
 from voice_game.language.judge import Verdict
 from voice_game.language.phrases import Heard, Phrase
-from voice_game.text import squash
+from voice_game.text import pieces_of, squash, words_of
 
 # Readings offered before the referee asks to hear the clue again.
 OFFERS = 4
@@ -69,7 +69,7 @@ def give(d: Dialogue, heard: Heard) -> Dialogue:
     if phrase.number is None and phrase.spelled and earlier:
         phrase = replace(phrase, number=earlier.clue.number)
     others = tuple(other for other in heard.readings[1:] if other.intent in CLUES)[: OFFERS - 1]
-    typed = re.search(re.escape(phrase.word), heard.text, re.IGNORECASE) if phrase.spelled else None
+    typed = regex.search(regex.escape(phrase.word), heard.text, regex.IGNORECASE) if phrase.spelled else None
     given = Draft(phrase, others, typed[0] if typed else "")
     if phrase.number is None:
         return d.ask(HowMany(phrase, d.line("how_many", word=phrase.word), draft=given))
@@ -155,7 +155,7 @@ def not_a_clue(d: Dialogue, heard: Heard) -> Dialogue:
 
 def how_spelled(d: Dialogue, heard: Heard) -> Dialogue:
     word = given.clue.word if (given := draft(d)) else d.table.clue.word if d.table.clue else ""
-    letters = d.script.listed(letter.upper() for letter in word if letter.isalnum())
+    letters = d.script.listed(regex.findall(r"\X", "".join(pieces_of(word.upper()))))
     answer = d.line("spelled", word=word, letters=letters) if word else d.line("no_clue")
     return (d if d.timed and d.timed.draft else d.close()).say(answer)
 

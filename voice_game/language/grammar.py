@@ -14,8 +14,7 @@ from voice_game.language.commands import Intent
 from voice_game.language.pack import Pack
 from voice_game.language.phrases import Expected, Phrase
 from voice_game.language.templates import Pattern, patterns
-from voice_game.text import fold, loose_squash, squash
-from voice_game.text import words_of as words_of
+from voice_game.text import fold, loose_squash, squash, words_of
 
 # No phrase is longer, even spelled out.
 MAX_WORDS = 40

@@ -13,7 +13,7 @@ from voice_game.language import schema
 from voice_game.storage import paths, settings
 from voice_game.storage.files import read_text
 
-MAX_BYTES = 2_000_000
+MAX_PACK_BYTES = 2_000_000
 FAULTS_SHOWN = 10
 
 
@@ -87,6 +87,6 @@ def _checked(pack: Pack) -> Pack:
 def _read(folder: Path, part: str) -> dict[str, Any]:
     path = folder / f"{part}.toml"
     try:
-        return tomllib.loads(read_text(path, MAX_BYTES))
+        return tomllib.loads(read_text(path, MAX_PACK_BYTES))
     except tomllib.TOMLDecodeError as error:
         raise UserError(f"{path} is not valid TOML: {error}. Mend that line.") from None

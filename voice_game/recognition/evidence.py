@@ -1,6 +1,7 @@
 """What a recogniser hands over. It decides nothing."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
 from voice_game.audio.samples import Samples
@@ -26,14 +27,15 @@ def prior(intent: Intent, expected: Expected) -> float:
     return ASKED if intent in expected.asked else _PRIORS.get(intent, RARE) if intent in expected.fitting else RARE
 
 
-class Scored(NamedTuple):
+@dataclass(frozen=True)
+class Scored:
     # None for talk.
     phrase: Phrase | None
     text: str
     # The log-probability by each opinion so far.
     scores: tuple[float, ...]
     # From its words, and from any article or plural on a card.
-    prior: float
+    prior: float = 0.0
 
 
 class Scores(NamedTuple):

@@ -13,9 +13,9 @@ from voice_game.game.seats import Source
 from voice_game.language.commands import Intent
 from voice_game.screens import host_view, status
 
-MAX_BYTES = 4096
+MAX_MESSAGE_BYTES = 4096
 # JSON may spell one byte of a word list as six.
-MAX_HOST_BYTES = 6 * host_view.MAX_WORDS_BYTES + MAX_BYTES
+MAX_HOST_BYTES = 6 * host_view.MAX_WORDS_BYTES + MAX_MESSAGE_BYTES
 MAX_TEXT = 500
 # Turns the letter or digit before it into an emoji.
 _AS_EMOJI = "\ufe0f"

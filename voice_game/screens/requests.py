@@ -46,7 +46,7 @@ class Requests:
         sending = asyncio.create_task(self._connections.send_changes(page))
         try:
             while (frame := (await socket.receive()).get("text")) is not None:
-                too_long = len(frame) > messages.MAX_BYTES and not page.host
+                too_long = len(frame) > messages.MAX_MESSAGE_BYTES and not page.host
                 if too_long or len(page.replies) > MAX_UNREAD_REPLIES:
                     break
                 self._connections.open.add(page)

@@ -12,7 +12,7 @@ from voice_game.storage.files import read_bytes, write_whole
 
 # Longer than an evening, shorter than the wait for the next one.
 KEPT_SECONDS = 12 * 3600
-MAX_BYTES = 100_000
+MAX_PAIRING_BYTES = 100_000
 
 
 class SavedPairing(msgspec.Struct):
@@ -33,7 +33,7 @@ class SavedPairing(msgspec.Struct):
                 if not _fresh(file.stat().st_mtime):
                     file.unlink()
         try:
-            saved = msgspec.json.decode(read_bytes(_file(port), MAX_BYTES), type=cls)
+            saved = msgspec.json.decode(read_bytes(_file(port), MAX_PAIRING_BYTES), type=cls)
         except (UserError, msgspec.DecodeError, UnicodeError, RecursionError):
             return cls()
         hosts, keys = ({d: at for d, at in given.items() if _fresh(at)} for given in (saved.hosts, saved.key_screens))

@@ -86,4 +86,4 @@ class Screens:
         await asyncio.gather(*(server.close() for server in (local, self._connections.shared) if server))
 
     def _serve_guests(self, listener: socket.socket) -> WebServer:
-        return WebServer(listener, self._requests.serve, messages.MAX_BYTES)
+        return WebServer(listener, self._requests.serve, messages.MAX_MESSAGE_BYTES)

@@ -20,7 +20,7 @@ from voice_game.language.pack import Pack
 from voice_game.speech import catalogue
 from voice_game.speech.engine import Engine, EngineError
 
-MAX_CHARACTERS = 2000
+MAX_ANNOUNCEMENT = 2000
 MAX_PREPARED = 500
 # About five minutes of speech.
 CACHE_BYTES = 20_000_000
@@ -30,11 +30,11 @@ CHARACTER_SECONDS = 0.05
 # After a failure, requests fail at once for this long, so that captions do not wait for a broken voice.
 REST_SECONDS = 15.0
 # At full volume: the RMS level of speech, and the most that a peak may reach.
-LEVEL = 0.16
+VOICE_LEVEL = 0.16
 PEAK = 0.98
 # Silence is what lies 46 dB below the peak. A margin keeps soft consonants whole.
 SILENCE = 0.005
-MARGIN = RATE // 200
+TRIM_MARGIN = RATE // 200
 # SSML and SAPI tags, espeak's and Piper's [[phonemes]], Apple's [[commands]], and backslash codes.
 _MARKUP = re.compile(r"[<>\[\]\\]")
 
@@ -101,8 +101,8 @@ class Voice:
             return None if self._closed else (self._ahead.popleft(), Future())
 
     def _speech(self, text: str) -> Samples:
-        if len(text) > MAX_CHARACTERS:
-            raise UserError(f"The voice takes at most {MAX_CHARACTERS} characters at once. Use a shorter text.")
+        if len(text) > MAX_ANNOUNCEMENT:
+            raise UserError(f"The voice takes at most {MAX_ANNOUNCEMENT} characters at once. Use a shorter text.")
         speech = self._cache.get(text)
         if speech is None:
             speech = self._make(_plain(text))
@@ -170,6 +170,6 @@ def _tidied(file: bytes, volume: float) -> Samples:
     sound = soxr.resample(frames.mean(axis=1), rate, RATE)
     peak = abs(sound).max()
     loud = np.flatnonzero(abs(sound) > peak * SILENCE)
-    gain = volume * min(LEVEL / np.sqrt(np.mean(sound[loud] ** 2)), PEAK / peak)
-    speech: Samples = (sound[max(0, loud[0] - MARGIN) : loud[-1] + MARGIN] * gain).astype(np.float32)
+    gain = volume * min(VOICE_LEVEL / np.sqrt(np.mean(sound[loud] ** 2)), PEAK / peak)
+    speech: Samples = (sound[max(0, loud[0] - TRIM_MARGIN) : loud[-1] + TRIM_MARGIN] * gain).astype(np.float32)
     return speech

@@ -8,7 +8,7 @@ from pathlib import Path
 from voice_game.storage import paths
 from voice_game.storage.files import write_whole
 
-MAX_BYTES = 100_000
+MAX_LOG_BYTES = 100_000
 
 
 def file() -> Path:
@@ -25,4 +25,4 @@ def record(doing: str, error: BaseException | None = None) -> None:
     # A full disk must not end the game.
     with suppress(OSError):
         earlier = file().read_bytes() if file().exists() else b""
-        write_whole(file(), (earlier + "\n".join([*lines, ""]).encode())[-MAX_BYTES:])
+        write_whole(file(), (earlier + "\n".join([*lines, ""]).encode())[-MAX_LOG_BYTES:])

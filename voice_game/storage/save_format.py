@@ -17,7 +17,7 @@ from voice_game.storage import settings
 
 # Raise it when an older release could misread the file. tests/storage/saved/ keeps a game of each format.
 FORMAT = 2
-MAX_BYTES = 2_000_000
+MAX_SAVE_BYTES = 2_000_000
 MAX_ENTRIES = 10_000
 _KINDS = {kind.__name__.lower(): kind for kind in get_args(Entry)}
 _UNREADABLE = (ValidationError, ValueError, TypeError, KeyError, RecursionError, UserError, IllegalMove)

@@ -15,7 +15,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 from voice_game.game.table import Table
 from voice_game.storage.files import write_whole
 from voice_game.storage.save_format import (
-    MAX_BYTES,
+    MAX_SAVE_BYTES,
     Damaged,
     Layout,
     Newer,
@@ -171,7 +171,7 @@ class SavedGames:
                 if unwritten:
                     return unwritten[0], decoder(unwritten[1])
                 with path.open("rb") as file:
-                    return path.stat().st_mtime_ns, decoder(file.read(MAX_BYTES))
+                    return path.stat().st_mtime_ns, decoder(file.read(MAX_SAVE_BYTES))
             except Damaged:
                 names = (f"damaged-{time.strftime('%Y-%m-%d')}-{serial}.json" for serial in count(1))
                 aside = path.rename(next(path.with_name(name) for name in names if not path.with_name(name).exists()))

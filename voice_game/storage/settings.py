@@ -15,7 +15,7 @@ from voice_game.storage import paths
 from voice_game.storage.files import read_text, write_whole
 from voice_game.validation import fault
 
-MAX_BYTES = 100_000
+MAX_SETTINGS_BYTES = 100_000
 RANGES = {"hourglass_seconds": (10, 3600), "rate": (0.5, 2), "volume": (0, 1), "port": (0, 65535)}
 # In double quotes, TOML reads the \n of C:\new as a line break.
 _WINDOWS_PATHS = "Put a Windows path in single quotes"
@@ -98,7 +98,7 @@ def _users_file() -> tomlkit.TOMLDocument:
     # Path.exists raises where the home folder cannot be searched.
     exists = os.path.exists(path)  # noqa: PTH110
     try:
-        return tomlkit.parse(read_text(path, MAX_BYTES) if exists else "")
+        return tomlkit.parse(read_text(path, MAX_SETTINGS_BYTES) if exists else "")
     except tomlkit.exceptions.TOMLKitError as error:
         cure = f'Write one setting a line, as in mode = "coop". {_WINDOWS_PATHS}.'
         raise UserError(f"{path} is not valid TOML: {error}. {cure}") from None

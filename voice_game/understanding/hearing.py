@@ -22,13 +22,6 @@ Submit = Callable[[Callable[[], Heard]], Future[Heard]]
 
 
 @dataclass(frozen=True)
-class Fault:
-    """Its name is that of the announcement that explains it."""
-
-    name: str
-
-
-@dataclass(frozen=True)
 class _Job:
     fragment: Fragment
     final: bool
@@ -70,7 +63,8 @@ class Hearing:
         while self._jobs:
             self._jobs.pop().result.cancel()
 
-    def results(self, now: float) -> Iterator[Cue | Fault]:
+    def results(self, now: float) -> Iterator[Cue | str]:
+        """A fault comes as the name of its announcement."""
         while self._jobs and (self._jobs[0].result.done() or now - self._jobs[0].fragment.ends > STALE):
             job = self._jobs.popleft()
             late = now - job.fragment.ends > STALE
@@ -82,7 +76,7 @@ class Hearing:
                 more = self._segmenter.open or bool(self._jobs)
                 yield replace(Heard(ends=job.fragment.ends) if failed else job.result.result(), more=more)
                 if failed:
-                    yield Fault("too_slow" if late else "hearing_failed")
+                    yield "too_slow" if late else "hearing_failed"
             elif not failed and self._last_said(job.fragment):
                 yield Glimpse(job.result.result())
 

@@ -9,10 +9,10 @@ import numpy as np
 from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.segmenter import Fragment
 from voice_game.language.commands import CLUES, TOUCHES, Intent
-from voice_game.language.grammar import words_of
 from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard, Phrase
 from voice_game.recognition.evidence import Recogniser
+from voice_game.text import words_of
 from voice_game.understanding.decisions import understand
 
 # Speech with more pauses than this is talk that runs on.

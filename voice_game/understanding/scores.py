@@ -14,7 +14,7 @@ from rapidfuzz import fuzz
 from voice_game.language.commands import CLUES, TOUCHES, Cost, Intent
 from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Heard, Phrase
-from voice_game.recognition.evidence import IMPOSSIBLE, Scores, prior
+from voice_game.recognition.evidence import IMPOSSIBLE, Scored, Scores, prior
 from voice_game.text import fold
 
 # The first opinion's share of a score: Moonshine's, or where Whisper listens alone, that of Whisper told the cards.
@@ -52,7 +52,7 @@ COMMAND = Bar(heard=-1.5, sure=-1.0, score=-8.0)
 PAUSE = Bar(heard=0.0, sure=3.0, score=-7.0)
 WAKE = Bar(heard=-5.0, sure=-5.0, score=-13.0, surer=0.0)
 MISPLACED = Bar(heard=1.0, sure=1.0, score=-7.5)
-CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
+REAL_CARDS = Bar(heard=-8.0, sure=-8.0, score=-30.0)
 BARS = {
     **dict.fromkeys([*TOUCHES, Intent.COVER], TOUCH),
     **dict.fromkeys([Intent.CLUE, Intent.MEND], CLUE),
@@ -71,7 +71,7 @@ LONGER = 2.0
 # The lead that a clue needs over small talk, and that a move needs over a denial of it to be acted on.
 STOCK, DOUBT = 1.0, 1.0
 # What a lone word must reach, the weight of its lead, and how much less will do in noise, where all scores are low.
-LONE_CARD, LEAD, HANDICAPPED = -7.3, 0.3, 5.0
+LONE_CARD, LEAD_WEIGHT, HANDICAPPED = -7.3, 0.3, 5.0
 # Told the cards, Whisper finds one in any murmur, so the first model can rule a lone word out.
 VETO = -13.0
 # It finds "touch" and "yeah" there too. A costly move needs this much from the first opinion to be heard at all, and
@@ -100,13 +100,7 @@ CLEAR_SPEECH, MURKY_SPEECH = 21.0, 15.0
 
 
 @dataclass(frozen=True)
-class Candidate:
-    """A `Scored`, with what its words imply."""
-
-    phrase: Phrase | None
-    text: str
-    scores: tuple[float, ...]
-    prior: float = 0.0
+class Candidate(Scored):
     # It holds a word such as "don't" or "should".
     hedged: bool = False
     # It is small talk that ends like a clue: "me too".
@@ -127,14 +121,12 @@ class Candidate:
 
 def weigh(evidence: Scores, grammar: Grammar, expected: Expected) -> tuple[Heard, bool]:
     """What was meant, and whether a further opinion would be wasted."""
+    talk = ((one, "" if one.phrase else one.text) for one in evidence.scored)
     candidates = [
         Candidate(
-            *one,
-            not one.phrase and grammar.doubts(one.text),
-            not one.phrase and grammar.stock(one.text),
-            evidence.alone,
+            one.phrase, one.text, one.scores, one.prior, grammar.doubts(text), grammar.stock(text), evidence.alone
         )
-        for one in evidence.scored
+        for one, text in talk
     ]
     final = not _needs_second_opinion(candidates, expected, _hard(evidence, grammar, expected))
     heard = decide(evidence.transcript, candidates, expected, _handicap(evidence))
@@ -214,7 +206,7 @@ def _bar(phrase: Phrase, expected: Expected) -> Bar:
     if phrase.intent not in expected.fitting:
         return MISPLACED
     if phrase.intent is Intent.CARDS:
-        return CARDS if phrase.intent in expected.asked else CLUE
+        return REAL_CARDS if phrase.intent in expected.asked else CLUE
     if phrase.intent is Intent.WAKE and phrase.intent in expected.asked:
         return WAKE
     return BARS.get(phrase.intent, ANSWER if phrase.intent in expected.asked else COMMAND)
@@ -251,7 +243,7 @@ def _names_card(candidate: Candidate, candidates: Sequence[Candidate], handicap:
         return False
     others = (other.score + other.prior for other in candidates if other.phrase and other is not candidate)
     lead = min(candidate.score + candidate.prior - max(others, default=IMPOSSIBLE), 8)
-    evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD * lead
+    evidence = candidate.score + min(_margin(candidate, candidates), 6) + LEAD_WEIGHT * lead
     plausible = candidate.score >= POINT.score and candidate.scores[0] >= VETO - HANDICAPPED * handicap
     return plausible and evidence >= LONE_CARD - HANDICAPPED * handicap
 

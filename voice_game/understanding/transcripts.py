@@ -10,11 +10,10 @@ from collections.abc import Iterator
 from rapidfuzz import fuzz, process
 
 from voice_game.language.commands import CLUES, Cost, Intent
-from voice_game.language.grammar import words_of
 from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard, Phrase
 from voice_game.recognition.evidence import UNKNOWN_WORD, Alternative, Transcripts
-from voice_game.text import squash
+from voice_game.text import squash, words_of
 
 # How alike, out of 100, the two decodes must be spelled for a question. Lower asks about more talk.
 LIKENESS = 70

@@ -5,9 +5,10 @@ import unicodedata
 from dataclasses import replace
 
 from voice_game.language.commands import Intent
-from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.grammar import Grammar
 from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard, Phrase
+from voice_game.text import words_of
 
 # Nobody types by accident, so any move out of turn gets its reason.
 _IN_A_GAME = frozenset(Intent) - {Intent.CARDS, Intent.MEND, Intent.BEGIN, Intent.REDO_ROW, Intent.ROW}

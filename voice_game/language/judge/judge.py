@@ -8,7 +8,7 @@ from voice_game.language.judge.comparison import compare
 from voice_game.language.judge.dictionary import PHRASES, Kind
 from voice_game.language.judge.roots import RootFinder
 from voice_game.language.judge.ruling import Ruling, Verdict
-from voice_game.language.pack import MAX_BYTES, Pack
+from voice_game.language.pack import MAX_PACK_BYTES, Pack
 from voice_game.storage.files import read_text
 from voice_game.storage.settings import Settings
 from voice_game.text import loose_fold, loose_squash
@@ -44,7 +44,7 @@ class Judge:
     def several_word_clues(self) -> list[str]:
         """Return the compounds and names of several words that the house rules allow, commonest first."""
         path = self._pack.folder / PHRASES
-        phrases = read_text(path, MAX_BYTES).splitlines() if path.exists() else []
+        phrases = read_text(path, MAX_PACK_BYTES).splitlines() if path.exists() else []
         return [phrase for phrase in phrases if phrase and self._allows(name=phrase[0].isupper())]
 
     def _finder(self) -> RootFinder:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from voice_game.errors import UserError
-from voice_game.game.moves import CARDS, MAX_CARD_LENGTH
+from voice_game.game.moves import CARDS, MAX_CARD_LENGTH, SIDE
 from voice_game.language.pack import Pack
 from voice_game.language.texts import worded
 from voice_game.language.words.layout import layout
@@ -13,7 +13,7 @@ from voice_game.language.words.rows import Row
 from voice_game.storage.files import decode, read_bytes
 from voice_game.text import squash
 
-MAX_BYTES = 2_000_000
+MAX_LIST_BYTES = 2_000_000
 EXAMPLES = 3
 # How documents start that may hold nothing but printable characters.
 DOCUMENTS = {"{\\rtf": "list_rich_text", **dict.fromkeys(["%pdf-", "<!doctype", "<html", "<?xml"], "list_document")}
@@ -27,12 +27,12 @@ class WordList:
 
 
 def read(path: Path, pack: Pack, at_least: int = CARDS) -> WordList:
-    return parse_bytes(read_bytes(path, MAX_BYTES), pack, str(path), at_least)
+    return parse_bytes(read_bytes(path, MAX_LIST_BYTES), pack, str(path), at_least)
 
 
 def parse_bytes(content: bytes, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
     """Like `parse`, for the content of a file."""
-    if len(content) > MAX_BYTES:
+    if len(content) > MAX_LIST_BYTES:
         raise UserError(worded(pack, "words_too_large"))
     text = decode(content)
     if text is None:
@@ -42,7 +42,7 @@ def parse_bytes(content: bytes, pack: Pack, source: str, at_least: int = CARDS) 
 
 def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList:
     """Return the distinct cards in `text`, in order and in lower case. `source` names it in messages."""
-    if len(text) > MAX_BYTES or len(text.encode(errors="replace")) > MAX_BYTES:
+    if len(text) > MAX_LIST_BYTES or len(text.encode(errors="replace")) > MAX_LIST_BYTES:
         raise UserError(worded(pack, "words_too_large"))
     for start, refusal in DOCUMENTS.items():
         if text.lstrip()[: len(start)].lower() == start:
@@ -68,9 +68,10 @@ def parse(text: str, pack: Pack, source: str, at_least: int = CARDS) -> WordList
 def cells(text: str, pack: Pack | None = None) -> list[str]:
     """Return the cards of a typed or pasted piece of text, in order, as written and with any repeats.
 
-    A single line is never a title. Without `pack`, no header and no "and" is known by name.
+    A single line is never a title, and no card has as many words as a row has cards.
     """
-    return [cell for row in layout(text, pack).cards for cell in row.cells]
+    found = (cell for row in layout(text, pack).cards for cell in row.cells)
+    return [card for cell in found for card in (cell.split() if len(cell.split()) >= SIDE else [cell])]
 
 
 def written(words: list[str], pack: Pack) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
-from voice_game.language.pack import MAX_BYTES, Pack
+from voice_game.language.pack import MAX_PACK_BYTES, Pack
 from voice_game.storage.files import read_text
 from voice_game.text import loose_squash, pieces_of
 
@@ -37,7 +37,7 @@ class Sounds:
         self._plurals: list[str] = known.get("plurals", [])
         self._families = {sound: family[0] for family in known.get("confused", []) for sound in family}
         self._said_as: dict[str, str] = known.get("said_as", {})
-        self._lines = read_text(table, MAX_BYTES).splitlines() if table.exists() else []
+        self._lines = read_text(table, MAX_PACK_BYTES).splitlines() if table.exists() else []
         self._rules = [(re.compile(pattern), sound) for pattern, sound in known.get("rules", [])]
         self._sound = lru_cache(REMEMBERED)(self._work_out)
 

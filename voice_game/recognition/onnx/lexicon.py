@@ -4,7 +4,6 @@ import contextlib
 import hashlib
 import io
 import math
-import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
+import regex
 from numpy.typing import NDArray
 
 from voice_game.language.grammar import Grammar
@@ -21,7 +21,7 @@ from voice_game.recognition.onnx.networks import Network
 from voice_game.recognition.onnx.search import Vocabulary
 from voice_game.storage import paths
 from voice_game.storage.files import write_whole
-from voice_game.text import fold
+from voice_game.text import loose_fold
 
 SIZE = 60_000
 # In nats for each factor of e in rank. The models already favour common words, so this is slight.
@@ -40,7 +40,7 @@ LOOSE_WORDS = -9.0
 ALLOWED_WORDS = -1.0
 # Among real cards: the lead of a word from the deck, and the least prior of a word that is searched for.
 DECK, LEAST_CARD = 2.0, -0.55
-_WORD = re.compile(r"[^\W\d_]+")
+_WORD = regex.compile(r"\p{L}[\p{L}\p{M}]*")
 
 
 class Lexicon:
@@ -92,7 +92,7 @@ class Lexicon:
         """Frequency lists also hold accented words as they are typed in a hurry."""
         import simplemma
 
-        bare = {fold(word) for word in common if not word.isascii()}
+        bare = {loose_fold(word) for word in common if not word.isascii()}
         with contextlib.suppress(ValueError):
             return [word for word in common if word not in bare or simplemma.is_known(word, self._code)]
         return common

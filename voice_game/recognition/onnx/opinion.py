@@ -6,13 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from voice_game.language.commands import OPEN_ENDED, TOUCHES, Intent
-from voice_game.language.grammar import words_of
 from voice_game.language.phrases import Expected, Phrase
 from voice_game.recognition.evidence import IMPOSSIBLE
 from voice_game.recognition.onnx.networks import Listening
 from voice_game.recognition.onnx.phrase_graphs import PhraseGraphs
 from voice_game.recognition.onnx.search import Beam, Transcript, search
-from voice_game.text import squash
+from voice_game.text import squash, words_of
 
 # A phrase, or the words of talk.
 Meaning = Phrase | str

@@ -8,7 +8,7 @@ import numpy as np
 from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.vad import BLOCK
 from voice_game.language.commands import Intent
-from voice_game.language.grammar import Grammar, words_of
+from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Phrase
 from voice_game.language.words.sounds import Sounds
 from voice_game.recognition.evidence import Hurry, Scored, Scores, prior
@@ -18,7 +18,7 @@ from voice_game.recognition.onnx.networks import Network, Unwanted
 from voice_game.recognition.onnx.opinion import Meaning, Opinion
 from voice_game.recognition.onnx.phrase_graphs import PhraseGraphs
 from voice_game.recognition.onnx.whisper_window import LEVEL
-from voice_game.text import fold
+from voice_game.text import fold, words_of
 
 # In nats, for a card named with an article or in the plural.
 INFLECTED_CARD = -1.0

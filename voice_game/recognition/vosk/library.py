@@ -17,7 +17,7 @@ from voice_game.recognition.evidence import UNKNOWN_WORD, Alternative
 
 ALTERNATIVES = 5
 # The RMS level, in int16, that every utterance is brought to.
-LEVEL = 2000
+VOSK_LEVEL = 2000
 # Where one model writes a word whole, another parts it.
 _PIECE = re.compile(r"[^-']+'?")
 _C = ctypes.CDLL("msvcrt" if sys.platform == "win32" else None)
@@ -36,7 +36,7 @@ class Decoder:
             return [Alternative("", 0.0)]
         # Kaldi dithers with C's rand(), and the same sound must always give the same words.
         _C.srand(1)
-        level = (audio - audio.mean()) * (LEVEL / (audio.std() + 1e-9))
+        level = (audio - audio.mean()) * (VOSK_LEVEL / (audio.std() + 1e-9))
         # All at once: Vosk's own end of speech comes a second late, and would cut "don't... touch" in two.
         self._recogniser.AcceptWaveform(level.clip(-32767, 32767).astype(np.int16).tobytes())
         found = json.loads(self._recogniser.FinalResult()).get("alternatives") or [{"text": "", "confidence": 0.0}]
