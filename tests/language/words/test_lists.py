@@ -154,11 +154,53 @@ SHEETS = ["{},{kind}", "{},animal", "{kind};{}", "{},100", "{}\t{n}.5", "{n},{},
 REMARKS = ["{} - {kind}", "{} – {other}", "{}: {other}", "{kind}: {}", "{} ({kind})", "{} = {other}", "{} {n}00"]
 DEFINITIONS = ["{n}. **{}** — a big, old {other}", "{}: a large and very old kind of {other}", "{} ({kind}, {other})"]
 LAYOUTS |= {form: column(form) for form in BULLETS + MARKDOWN + SHEETS + REMARKS + DEFINITIONS}
+LONG_LIST = [*CARDS, "New York", "comet"]
+STAMPS = ["04/01/2027, 18:{n:02} -", "[04/01/2027, 18:10:{n:02}]", "1/4/27, 6:10\u202fPM -", "[18:10, 04/01/2027]"]
+MESSAGES = [
+    "Hi Sam,\n{}\nThanks,\nJo\nSent from my iPhone",
+    "Hi Sam,\n\n{}\n\nThanks,\nJo\n\nSent from my iPhone",
+    "Hello Sam\n\nHere is what I came up with for Friday.\n\n{}\n\nTell me what you think\n\nJo",
+    "{}\n\nSent from my iPhone",
+    "Hi all, here it is: {}",
+    "Hey, Sam, as promised: {}\nCheers!",
+]
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
 def test_every_layout_gives_the_same_deck(layout):
     assert parse(LAYOUTS[layout]).words == CARDS
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+@pytest.mark.parametrize("width", [1, 9, 27])
+def test_a_chat_gives_its_words_without_times_or_senders(stamp, width):
+    messages = [", ".join(LONG_LIST[start : start + width]) for start in range(0, 27, width)]
+    chat = column(stamp + " {}", ["Anna added you"]) + column(stamp + " Anna: {}", messages)
+    assert parse(chat).words == [card.lower() for card in LONG_LIST]
+
+
+@pytest.mark.parametrize(
+    ("message", "separator"), [*((form, ", ") for form in MESSAGES), *((form, "\n") for form in MESSAGES[:4])]
+)
+def test_an_email_gives_its_words_and_names_what_is_left_out(message, separator):
+    found = parse(message.format(separator.join(LONG_LIST)))
+    assert found.words == [card.lower() for card in LONG_LIST]
+    assert "Left out" in found.notes[0]
+
+
+def test_a_french_message_is_read_too():
+    for text in ("Chère Léa,\n{}\nÀ bientôt,\nJo", "04/01/2027 à 18:10 - Léa : {}"):
+        assert len(lists.parse(text.format(", ".join(LONG_LIST)), find("fr"), "la liste").words) == 27
+
+
+def test_one_long_line_among_short_ones_is_no_sheet():
+    assert {"ice cream", "new york"} <= set(parse(f"Sam,\n{', '.join(LONG_LIST)}\nYours,\nJo").words)
+
+
+@pytest.mark.parametrize("separator", [", ", "\n", "\n\n"])
+def test_a_card_can_be_a_greeting(separator):
+    cards = ["hello kitty", *CARDS, "cheers", "comet"]
+    assert parse(separator.join(cards)).words == cards
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

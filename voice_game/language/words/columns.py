@@ -17,8 +17,11 @@ PROSE = 3
 def columns(body: list[Row]) -> dict[int, list[str]]:
     """The filled cells of each column. Empty unless the rows make a sheet."""
     wide = sum(1 < len(row.cells) <= MAX_COLUMNS for row in body)
+    # Nor is it a sheet if one line holds most of the cells.
+    if not most(wide, len(body)) or most(max(widths := [len(row.filled) for row in body]) - 1, sum(widths)):
+        return {}
     found = defaultdict(list)
-    for row in body if most(wide, len(body)) else []:
+    for row in body:
         for index, cell in enumerate(row.cells[:MAX_COLUMNS]):
             if cell:
                 found[index].append(cell)

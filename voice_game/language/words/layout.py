@@ -13,6 +13,8 @@ from voice_game.text import fold
 
 # How many lines at the top may be a title, a subtitle and a header.
 TITLE_LINES = 4
+# How many lines at the end may be a sign-off and a signature.
+SIGNATURE_LINES = 10
 # How many rows show what an ordinary row of this list looks like.
 SAMPLE = 200
 # Lines of this many words are rows of cards; with fewer, each could be one card.
@@ -30,6 +32,8 @@ class Terms(NamedTuple):
     card_columns: set[str]
     other_columns: set[str]
     conjunctions: set[str]
+    greetings: set[str]
+    sign_offs: set[str]
 
 
 @dataclass
@@ -53,6 +57,8 @@ def layout(text: str, pack: Pack | None) -> Layout:
     # A plain array leaves nothing to guess.
     if items and not _RECORDS.search(text) and all(len(item.cells) == 1 for item in items):
         return found
+    if found.cards and not _is_table(found.cards):
+        _drop_sign_off(found, terms, greeted=_drop_greeting(found, terms))
     _drop_marked_titles(found)
     _drop_section_titles(found)
     _drop_labels(found)
@@ -63,6 +69,47 @@ def layout(text: str, pack: Pack | None) -> Layout:
     _part_last_two(found, terms)
     found.titles.sort()
     return found
+
+
+def _drop_greeting(found: Layout, terms: Terms) -> bool:
+    """Leave out "Hi Sam," or the start of "Hi all, here it is: whale, tiger". Return whether there was one."""
+    row = found.cards[0]
+    if not _starts_with(row, terms.greetings):
+        return False
+    colon = next((index for index, cell in enumerate(row.cells[:CROWDED]) if ": " in cell), None)
+    if colon is not None and len(row.filled) > colon + 2:
+        # Joined, it is a label like any other.
+        found.cards[0] = row.holding(", ".join(row.cells[: colon + 1]), *row.cells[colon + 1 :])
+    elif len(row.filled) < CROWDED and len(found.cards) > 1 and _set_off(found.cards, 0, 1):
+        found.titles.append(found.cards.pop(0))
+    else:
+        return False
+    return True
+
+
+def _drop_sign_off(found: Layout, terms: Terms, greeted: bool) -> None:
+    """Leave out "Thanks," and all below it. After a greeting, a closing sentence counts as one."""
+    body = found.cards
+    for index in range(max(1, len(body) - SIGNATURE_LINES), len(body)):
+        row = body[index]
+        sentence = greeted and len(row.cells[0].split()) >= CROWDED
+        closes = len(row.filled) < 3 and (sentence or _starts_with(row, terms.sign_offs))
+        # The cards must come before it: "Thanks for asking" can open a message too.
+        if closes and _set_off(body, index, index - 1) and _size(body[:index]) > _size(body[index:]):
+            found.titles += body[index:]
+            found.cards = body[:index]
+            return
+
+
+def _starts_with(row: Row, phrases: set[str]) -> bool:
+    return f"{fold(row.cells[0])} ".startswith(tuple(f"{phrase} " for phrase in phrases))
+
+
+def _set_off(body: list[Row], index: int, beside: int) -> bool:
+    """Whether a short line differs from its neighbour, as "Hello Kitty" in a column of cards does not."""
+    punctuated = [body[each].cells[-1][-1:] in ("", "!") for each in (index, beside)]
+    gap = body[min(index, beside)].apart and sum(row.apart for row in body) < SIGNATURE_LINES
+    return gap or punctuated == [True, False] or len(body[beside].filled) >= CROWDED
 
 
 def _drop_marked_titles(found: Layout) -> None:
@@ -258,7 +305,11 @@ def _remarked(body: list[Row]) -> list[int]:
 
 def _is_table(body: list[Row]) -> bool:
     """Exactly 25 cells need no guess."""
-    return sum(len(row.filled) for row in body) == CARDS
+    return _size(body) == CARDS
+
+
+def _size(body: list[Row]) -> int:
+    return sum(len(row.filled) for row in body)
 
 
 def _cased(cell: str, below: list[Row]) -> bool:

@@ -22,6 +22,9 @@ _DOUBTFUL_BULLET = re.compile(
 )
 # Between the cards of one line.
 _INNER_BULLET = re.compile(rf"(?<=[,;])\s?{_NUMBER}|\s(?=\(?\d|[b-z]\)){_NUMBER}|\s[•·●]\s")
+_STAMP = r"(?:[\d/.-]{3,10},? (?:à )?)?\d\d?:\d\d(?::\d\d)?(?: ?[APap]\.?[Mm]\.?)?(?:, [\d/.-]{3,10})?"
+# "04/01/2027, 18:10 - Anna: whale", "[18:10] Anna: whale", or the chat's own line, which has no sender.
+_MESSAGE = re.compile(rf"^(?:\[{_STAMP}\]|{_STAMP} [-–]) ([^:\n]{{1,60}}:(?: |$))?", re.MULTILINE)
 _AND_SO_ON = re.compile(r"(?:, ?etc\.{0,3}|\.{3}|…) ?$")
 _DASH = re.compile(r" [-–—/] ")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,2}|`)(?=[^\s*])([^*_`]{1,200})\1(?![\w*])")
@@ -86,7 +89,10 @@ def _plain(text: str) -> str:
 
 def rows(text: str) -> list[Row]:
     """The lines that hold something."""
-    lines = _BROKEN_CELL.sub(_on_one_line, "\n".join(_plain(text).splitlines())).split("\n")
+    text = "\n".join(_plain(text).splitlines())
+    if any(_MESSAGE.findall(text)):
+        text = _MESSAGE.sub(lambda message: "" if message[1] else "# ", text)
+    lines = _BROKEN_CELL.sub(_on_one_line, text).split("\n")
     filled = [not _NO_CARDS.fullmatch(line) for line in lines] + [True]
     habit = most(sum(map(bool, map(_DOUBTFUL_BULLET.match, lines))), sum(filled) - 1)
     found = []
