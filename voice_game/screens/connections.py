@@ -68,9 +68,10 @@ class Connections:
         self._game_before: str | None = self.pairing.saved.game
 
     def show(self, status: Status, secrets: Secrets | None, game: str, texts: dict[str, str]) -> None:
+        laying_out = status.stage == "layout" and not (self.status and self.status.stage == "layout")
         self.status, self._secrets = status, secrets
         self._public = {"texts": texts, "table": table_view.view(status)}
-        if game not in (self._game, COMING_GAME):
+        if laying_out or game not in (self._game, COMING_GAME):
             self._begin(game)
         self._game = game
         self.refresh()
@@ -118,6 +119,7 @@ class Connections:
             "key": key_view.view(self.status, self._secrets, self._opened_for(page)),
             "room": {
                 "key_screens": len(self.pairing.saved.key_screens),
+                "connected": any(self.trusts(other.key_token) for other in self.open),
                 "open": sum(self._opened_for(other) == self.status.deal_number for other in self.open),
                 "asking": asking,
                 "asking_aloud": asking and _asks_about_spymasters(self.status),
@@ -147,7 +149,7 @@ class Connections:
             self.shared = self._serve(socket.create_server((address or self._addresses[0], self._port)))
         except OSError:
             raise Refused("cannot_share") from None
-        self.pairing.saved.shared = self.shared.address
+        self.pairing.saved.shared, self.pairing.saved.shared_early = self.shared.address, self._game == COMING_GAME
         self.pairing.save()
 
     async def unshare(self) -> None:
@@ -162,12 +164,16 @@ class Connections:
 
     def _begin(self, game: str) -> None:
         saved = self.pairing.saved
-        resumed, self._game_before = game == self._game_before, None
+        resumed = self._game_before is not None and (game == self._game_before or saved.shared_early)
         # The host shared this very game, so its phones may come back. Any other game starts on loopback alone.
         if resumed and saved.shared:
             with suppress(Refused):
                 self.share(saved.shared)
-        saved.shared = self.shared.address if self.shared else ""
+        if game == COMING_GAME and not self.shared:
+            # The host may yet go back, and resume the game that was shared.
+            return
+        self._game_before = None
+        saved.shared, saved.shared_early = self.shared.address if self.shared else "", game == COMING_GAME
         if saved.key_screens or saved.hosts:
             self.pairing.save()
 

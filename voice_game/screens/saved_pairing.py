@@ -24,6 +24,8 @@ class SavedPairing(msgspec.Struct):
     # The id of the latest game, and the address at which the host shared it.
     game: str = ""
     shared: str = ""
+    # It was shared for a game that had no key yet: at set-up, or while real cards were entered.
+    shared_early: bool = False
 
     @classmethod
     def load(cls, port: int) -> "SavedPairing":
@@ -38,7 +40,7 @@ class SavedPairing(msgspec.Struct):
             return cls()
         hosts, keys = ({d: at for d, at in given.items() if _fresh(at)} for given in (saved.hosts, saved.key_screens))
         trusted_for = {d: game for d, game in saved.trusted_for.items() if d in keys}
-        return cls(hosts, keys, trusted_for, saved.game, saved.shared)
+        return cls(hosts, keys, trusted_for, saved.game, saved.shared, saved.shared_early)
 
     def save(self, port: int) -> None:
         # With a read-only home the evening goes on, and phones pair again after a restart.

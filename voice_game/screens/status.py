@@ -9,7 +9,7 @@ from voice_game.game.table import Table
 from voice_game.language.pack import Pack
 from voice_game.storage.settings import Settings
 
-Action = Literal["open", "try", "give", "mend", "clear", "start", "resume"]
+Action = Literal["open", "try", "give", "mend", "clear", "restore", "start", "resume"]
 
 
 @dataclass(frozen=True)
@@ -110,6 +110,7 @@ class Setup:
 
     # "open" goes back to set-up, and "try" only applies the choices (a language, a microphone).
     # "give" replaces the host's words, "mend" one card of them, and "clear" drops the real cards entered before.
+    # "restore" is a reconnected page's copy of the host's words, for a program that has been restarted.
     action: Action
     # Settings, except that `words` is "own" for the host's list and "" for the deck.
     choices: Mapping[str, object] = field(default_factory=dict)

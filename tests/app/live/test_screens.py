@@ -59,7 +59,7 @@ def test_a_tv_with_a_phone_for_the_spymasters_who_then_change(host, devices, tmp
 
     press(tv, "New game")
     press(tv, "Yes, new game")
-    expect(phone.get_by_role("heading", name="Are the spymasters the same?")).to_be_visible()
+    expect(phone.get_by_role("heading", name="Are the spymasters the same?", exact=True)).to_be_visible()
     press(tv, "Yes, the same")
     uncover(phone)
     expect(tv.get_by_text("Tonight: red 0, blue 1")).to_be_visible()
@@ -196,3 +196,21 @@ def test_start_pressed_again_while_the_models_load_or_afterwards_deals_one_game(
         page.ask("setup", action=action)
     assert sees(page, "table", bool)["game"]["clue"]
     assert len(game.events("ready")) == 1
+
+
+def test_a_phone_paired_while_real_cards_are_entered_comes_back_after_a_crash(host, devices):
+    game = host(before=WIFI)
+    laptop = host_page(game, devices)
+    laptop.get_by_label("Real cards").check()
+    press(laptop, "Start the game")
+    game.type("whale wave piano castle ladder")
+    expect(laptop.get_by_text("5 of 25")).to_be_visible()
+    press(laptop, "Pair a phone")
+    code = laptop.locator("dialog .code").inner_text().replace(" ", "")
+    phone = devices.open(f"{laptop.locator('dialog .address').inner_text()}#code={code}", PHONE)
+    expect(laptop.get_by_text("Where will the spymasters")).to_have_count(0)
+    game.process.kill()
+    expect(phone.get_by_text("Reconnecting")).to_be_visible()
+    host("--resume", "--port", game.url.split(":")[2].strip("/"), before=WIFI)
+    expect(phone.get_by_text("Reconnecting")).to_be_hidden()
+    expect(phone.get_by_text("5 of 25")).to_be_visible()

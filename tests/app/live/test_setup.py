@@ -225,3 +225,35 @@ def test_the_grids_box_reads_a_list_as_the_others_do_and_takes_none_that_runs_of
     page.keyboard.press("Enter")
     game.prints("no room for island")
     expect(page.locator(".card .word")).to_have_text(["whale", "ice cream", *[""] * 23])
+
+
+@pytest.mark.parametrize("uploaded", [False, True])
+def test_an_open_page_gives_its_words_back_after_a_crash(host, game, page, uploaded):
+    paste(page, ["wail", *WORDS[1:]])
+    if uploaded:
+        upload(page, "\n".join(WORDS).encode())
+        expect(page.get_by_text("mine.csv")).to_be_visible()
+    else:
+        page.get_by_label("Card 1", exact=True).fill("whale")
+        page.keyboard.press("Enter")
+        expect(page.get_by_label("Paste your words")).to_have_value("\n".join(WORDS))
+    game.process.kill()
+    expect(page.get_by_text("Reconnecting")).to_be_visible()
+    again = host("--port", game.url.split(":")[2].strip("/"))
+    expect(page.get_by_text("Reconnecting")).to_be_hidden()
+    expect(page.locator(".preview")).to_contain_text("The first card is")
+    press(page, "Start the game")
+    assert sorted(again.event("ready")["words"]) == sorted(WORDS)
+    expect(page.locator(".card")).to_have_count(25)
+    expect(page.get_by_text("The first card is")).to_have_count(0)
+
+
+def test_a_visit_to_a_saved_game_keeps_my_own_words(host, devices, tmp_path):
+    game = host("--deal", deal_file(tmp_path, words=["comet", *WORDS[1:]]))
+    page = host_page(game, devices)
+    back_to_set_up(page)
+    paste(page, WORDS)
+    press(page, "Resume the last game")
+    back_to_set_up(page)
+    expect(page.get_by_label("My own words")).to_be_checked()
+    assert deals_own_words(game, 3)

@@ -43,6 +43,8 @@ class GameStarter:
         self._goes_on = False
         # The choices made on the screen so far, to be remembered however the game is then started.
         self._choices: dict[str, object] = {}
+        # Whether the host has used the set-up screen, and so has seen how the words were read.
+        self._screen_used = False
         # The number of the latest deal, and the real cards that have been entered since.
         self._deal_number = 0
         self._entered: tuple[str, ...] = ()
@@ -85,6 +87,8 @@ class GameStarter:
         if self.setting_up == (setup.action == "open"):
             # A second press, or a page that has fallen behind, must not end the game that has begun.
             return
+        if setup.action == "restore" and (self._screen_used or self._referee.starting):
+            return
         if setup.action == "open":
             self._leave_game()
         elif setup.action == "resume":
@@ -95,7 +99,7 @@ class GameStarter:
                 self._start()
 
     def deal(self) -> None:
-        self._notes = {self._referee.deal_number + 1: list(self._referee.dealer.stock.notes)}
+        self._notes = {self._referee.deal_number + 1: self._notes_on(self._referee.dealer.stock)}
         self._referee.starting = self._referee.new_game
 
     def begin(self, deal: Deal) -> None:
@@ -134,6 +138,12 @@ class GameStarter:
             if earlier and not earlier.table.winner:
                 self._notes.setdefault(referee.deal_number, []).append(worded(dealer.language.pack, "earlier_kept"))
 
+    def _notes_on(self, found: lists.WordList) -> list[str]:
+        """A host who has seen the cards needs no reminder of which is first."""
+        pack, checked = self._referee.dealer.language.pack, found.words[:1] if self._screen_used else []
+        reminders = [worded(pack, "list_first_card", word=word) for word in checked]
+        return [note for note in found.notes if note not in reminders]
+
     def _leave_game(self) -> None:
         self._referee.save()
         self.track_cards()
@@ -153,6 +163,8 @@ class GameStarter:
 
     def _choose(self, setup: Setup) -> None:
         self._referee.starting = None
+        # A start by voice or from the terminal carries nothing.
+        self._screen_used |= setup != Setup("start")
         if choices := {name: choice for name, choice in setup.choices.items() if name != "words"}:
             self._change_settings(choices)
             self._choices.update(choices)
@@ -161,7 +173,7 @@ class GameStarter:
             self._words.mend(setup.which, setup.words, chosen)
         elif setup.action == "clear":
             self.games.save_layout(Layout((), {}))
-        elif setup.action == "give" or setup.words:
+        elif setup.action == "give" or setup.words or setup.upload:
             self._words.give(setup.upload or setup.words, chosen)
         if "words" in setup.choices:
             self._words.wanted = bool(setup.choices["words"])
@@ -180,7 +192,7 @@ class GameStarter:
         if chosen.cards == "real":
             pasted, layout = self._words.real_cards(chosen), self.games.layout()
             self._change_settings({})
-            self._notes = {self._referee.deal_number + 1: pasted.notes}
+            self._notes = {self._referee.deal_number + 1: self._notes_on(pasted)}
             self.resume(Layout(tuple(pasted.words), {}) if pasted.words or not layout else layout)
         else:
             words = self._words.keep(chosen)

@@ -24,7 +24,8 @@ class GivenWords:
         self._kept = str(paths.word_list()) if os.path.lexists(paths.word_list()) else ""
 
     def default_to(self, chosen: Settings) -> None:
-        self.wanted, self._kept = bool(chosen.words), chosen.words or self._kept
+        # A saved game that was dealt from the deck does not undo the host's choice.
+        self.wanted, self._kept = self.wanted or bool(chosen.words), chosen.words or self._kept
 
     def give(self, given: str | Upload, chosen: Settings) -> None:
         self.given[chosen.cards] = given if isinstance(given, Upload) or given.strip() else ""

@@ -115,7 +115,7 @@ function reconnect(notice) {
   socket.close();
   silentPulses = SILENT_PULSES;
   state.key = null;
-  change({ online: false, open: false });
+  change({ online: false, open: false, lostSetup: state.setup });
   waiting.forEach((resolve) => resolve({ refused: "offline" }));
   waiting.clear();
   setTimeout(connect, RETRY_MS, notice);

@@ -78,7 +78,7 @@ function invitation() {
   }
   if (page === "key") return null;
   if (you.host) {
-    const settled = room.key_screens && (room.open || table.game?.turns.length);
+    const settled = room.key_screens && (room.connected || table.game?.turns.length);
     if (settled || table.stage === "setup") return null;
     const phones = button(t("pair_phone"), pairPhone, "main", "phone");
     return offer(

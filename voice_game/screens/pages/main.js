@@ -8,7 +8,7 @@ import { hide, keyScreen, pairing, sheet } from "./key.js";
 import { layout } from "./layout.js";
 import { local, page, start, state, t, tap } from "./connection.js";
 import { play } from "./play.js";
-import { forgetDraft, setup } from "./setup.js";
+import { forgetDraft, restoreWords, setup } from "./setup.js";
 
 const [root, modal, paper] = ["page", "dialog", "paper"].map((id) => document.getElementById(id));
 let awake = null;
@@ -45,6 +45,7 @@ function draw() {
 function notice(before) {
   const [old, now] = [before.table, state.table];
   if (now.stage !== "setup") forgetDraft();
+  if (local.lostSetup && state.setup !== local.lostSetup) restoreWords();
   if (old?.saw[0] !== now.saw[0] || !state.you.trusted) local.open = false;
   if (old?.saw[0] !== now.saw[0]) local.clueDraft = "";
   if (String(old?.saw) !== String(now.saw) || old.stage !== now.stage) {

@@ -12,6 +12,7 @@ let typed = {};
 let edition = 0;
 let lastRequest = Promise.resolve();
 let unsent = null;
+let uploaded = {};
 
 const value = (name) => draft[name] ?? state.setup.choices[name];
 const ownList = () => Boolean(draft.words ?? state.setup.own.wanted);
@@ -64,7 +65,10 @@ function upload({ target }) {
   const [file] = target.files;
   if (file && !tooLarge(file)) {
     const reader = new FileReader();
-    reader.onload = () => rewrite({ action: "give", file: file.name, content: reader.result.split("base64,")[1] ?? "" });
+    reader.onload = () => {
+      uploaded = { file: file.name, content: reader.result.split("base64,")[1] ?? "" };
+      rewrite({ action: "give", ...uploaded });
+    };
     reader.onerror = () => change({ message: t("failed") });
     reader.readAsDataURL(file);
   }
@@ -83,6 +87,15 @@ function startGame() {
   // The referee may have been restarted since the words were typed.
   const words = (value("cards") === "real" || ownList() ? typed[value("cards")] : "") ?? "";
   if (!tooLarge(new Blob([words]))) leave({ action: "start", choices: { ...chosen(), words: draft.words }, words });
+}
+
+// A referee that has been restarted has lost the host's words. Any other ignores this.
+export function restoreWords() {
+  const { own, choices } = local.lostSetup;
+  local.lostSetup = null;
+  if (!state.setup || (own.text === "" && !own.file && !("words" in draft))) return;
+  const given = own.file && own.file === uploaded.file ? uploaded : { words: typed[choices.cards] ?? own.text ?? "" };
+  send({ action: "restore", choices: { cards: choices.cards, words: own.wanted ? "own" : "" }, ...given });
 }
 
 // The game has begun, from this page or any other way.
