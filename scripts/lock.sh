@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # Without these two lines, uv would hold every platform to the last releases that macOS has.
-uv pip compile --quiet --universal --all-extras --python-version 3.11 --no-annotate \
+uv pip compile --quiet --universal --extra piper --extra dev --extra benchmark --python-version 3.11 --no-annotate \
     --custom-compile-command scripts/lock.sh --output-file requirements.lock "$@" pyproject.toml - <<END
 onnxruntime>=1.24; sys_platform != 'darwin' or platform_machine != 'x86_64'
 vosk>=0.3.45; sys_platform != 'darwin'

@@ -16,6 +16,12 @@ _LETTERS = regex.compile(r"[\p{L}\p{N}][\p{L}\p{N}\p{M}]*")
 _PART = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}_]*"
 # A word keeps its inner hyphens, apostrophes and joiners.
 _WORD = regex.compile(rf"{_PART}(?:['\u200c\u200d-]{_PART})*")
+_TOKEN = regex.compile(rf"\{{\w+\}}|{_WORD.pattern}|\?|[,.;:!…]+(?=.*\w)")
+
+
+def tokens_of(text: str) -> list[str]:
+    """The words and {slots}, each question mark, and a comma for each other mark between two words."""
+    return ["," if token[0] in ",.;:!…" else token for token in _TOKEN.findall(text.lower().replace("’", "'"))]
 
 
 def words_of(text: str) -> list[str]:

@@ -77,7 +77,7 @@ def test_whatever_is_typed_the_cards_make_a_game_that_can_be_saved(lines):
 
 
 def test_commands_never_become_cards():
-    players = reading(ROWS[0], "what is the score", "we pass")
+    players = reading(ROWS[0], "what is the score", "we pass", "no")
     assert players.type("stop listening", "salt", "start listening", "draw the key").said[-1].endswith("missing.")
     assert players.status.layout[5:7] == ("", "")
     assert reading(*ROWS).type("draw the key").table

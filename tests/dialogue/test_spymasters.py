@@ -62,3 +62,11 @@ def test_a_phone_cannot_say_yes(intent, text):
     players = asked().tap(intent, text=text, for_table=False).settle()
     assert players.answers == [] and "phone cannot" in players.said[-1]
     assert players.tap(intent, text=text).settle().answers == [True]
+
+
+def test_a_yes_typed_before_the_question_is_no_answer():
+    players = asked().type("yes")
+    players.answers.clear()
+    for line in ("new game", "yes", "yes"):
+        players.referee.type(line)
+    assert players.settle().answers == [] and players.said[-2:] == ["Same spymasters?"] * 2

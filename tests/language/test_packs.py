@@ -38,7 +38,9 @@ def test_a_bundled_pack_has_no_fault_and_every_file(pack):
 
 
 def test_a_bundled_pack_has_every_intent_announcement_and_screen_text(pack):
-    assert {*pack.read("phrases")["intents"], *pack.read("phrases")["optional_intents"]} == set(Intent)
+    assert {*pack.read("phrases")["intents"], *pack.read("phrases")["optional_intents"]} == set(Intent) - {
+        Intent.COVER_WHAT
+    }
     for table in ("lines", "optional_lines"):
         assert set(pack.read("announcements")[table]) == set(MODEL.read("announcements")[table])
     assert set(pack.read("screens")) >= set(MODEL.read("screens"))

@@ -1,5 +1,7 @@
 """Words in any script."""
 
+import shutil
+
 import pytest
 
 from tests.support.table import language
@@ -41,6 +43,7 @@ def test_a_card_is_found_by_its_own_letters_first_and_never_by_a_guess(word, car
 
 
 def test_a_letter_that_the_pack_lists_is_never_taken_for_another(tmp_path):
+    shutil.copy(language().pack.folder / "announcements.toml", tmp_path)
     phrases = (language().pack.folder / "phrases.toml").read_text(encoding="utf-8")
     (tmp_path / "phrases.toml").write_text(phrases.replace("[letters]", '[letters]\n"ñ" = ["eñe"]'), encoding="utf-8")
     grammar, expected = Grammar(Pack(tmp_path)), Expected(("año", "pena"), frozenset({Intent.TOUCH}))

@@ -336,3 +336,20 @@ def test_touche_piano():
 
 def test_ne_touche_pas_piano():
     assert hear(table("océan, deux", language="fr"), "ne touche pas le piano", voice="fr").events == []
+
+
+def test_were_going_with_piano():
+    players = hear(guessing(), "we're going with piano")
+    assert players.values("point", "word") == ["piano"] and players.said
+
+
+def test_your_clue_is_animal_for_three_cards():
+    assert hear(table(), "your clue is animal for three cards").clues == [("animal", 3)]
+
+
+def test_how_many_guesses_do_we_have():
+    assert hear(guessing(), "how many guesses do we have").said == ["Four guesses left."]
+
+
+def test_i_would_go_with_piano():
+    assert hear(guessing(), "I would go with piano").revealed == []

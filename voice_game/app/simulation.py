@@ -12,6 +12,7 @@ from voice_game.app.referee import Emit, Referee
 from voice_game.audio.echo import Echo
 from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.vad import BLOCK, BLOCK_SECONDS
+from voice_game.game.seats import MICROPHONE
 from voice_game.language.language import Language
 from voice_game.recognition.evidence import Recogniser
 from voice_game.speech.playback import Playback
@@ -36,7 +37,8 @@ class Simulation:
         self.referee = Referee(dealer, hearing, Playback(self, self, echo, volume=0), emit)
 
     def type(self, line: str) -> None:
-        self.referee.type(line)
+        """Take a line as if it had been heard perfectly."""
+        self.referee.type(line, MICROPHONE)
         self.settle()
 
     def listen(self, audio: Samples) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from voice_game.dialogue import answers
 from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import Event, Played
-from voice_game.game.moves import Clue, Cover, Decline, Foul, Identity, Move, Refusal, ShowKey, TimeUp, Touch, Undo
+from voice_game.game.moves import Clue, Cover, Decline, Foul, Identity, Refusal, ShowKey, TimeUp, Touch, Undo
 from voice_game.game.table import Phase, Table
 from voice_game.language.words.dealing import hard_to_name
 
@@ -28,13 +28,13 @@ def announce(d: Dialogue, played: Played, more_follows: bool) -> Dialogue:
                 _chime(identity, before),
             )
             name = "revealed" if played.play.named and d.settings.cards != "real" else "revealed_card"
-            lines = [d.line(name, card=_card(d, card), identity=d.script.identity(identity))]
+            lines = [d.line(name, card=answers.card_name(d, card), identity=d.script.identity(identity))]
             if table.phase is Phase.GUESS and not d.state.hourglass.overdue:
                 lines.append(answers.guesses_left(d))
         case Refusal(card):
             lines = [d.line("cover_refused", card=table.words[card])]
         case Undo():
-            d, lines = d.do(Event("undo")), [d.line("undone", move=move_name(d, before.history[-1][1]))]
+            d, lines = d.do(Event("undo")), [d.line("undone", move=answers.move_name(d, before.history[-1][1]))]
     if table.winner and not before.winner:
         d = d.do(Event("over", {"winner": table.winner.value} | ({"score": table.score} if table.score else {})))
         return d.say(*lines, chime=chime).say(
@@ -44,11 +44,6 @@ def announce(d: Dialogue, played: Played, more_follows: bool) -> Dialogue:
         d = d.do(Event("turn", {"team": table.team.value}))
     moved_on = table.team is not before.team or isinstance(entry, Undo | Cover)
     return d.say(*lines, answers.standing(d) if moved_on and not more_follows else "", chime=chime)
-
-
-def move_name(d: Dialogue, move: Move) -> str:
-    card = _card(d, move.card) if isinstance(move, Touch | Cover) else ""
-    return d.script.part(f"move_{type(move).__name__.lower()}", card=card, word=getattr(move, "word", ""))
 
 
 def read_backs(d: Dialogue) -> list[str]:
@@ -74,12 +69,6 @@ def _tally(d: Dialogue) -> str:
     if sum(d.tally.values()) < 2:
         return d.line("play_again")
     return d.line("tally", **{team.value: wins for team, wins in d.tally.items()})
-
-
-def _card(d: Dialogue, card: int) -> str:
-    """A real card comes with its place, so that the right tile is laid or lifted."""
-    word = d.table.words[card]
-    return d.script.part("card_at", card=word, place=d.script.place(card)) if d.settings.cards == "real" else word
 
 
 def _chime(identity: Identity, before: Table) -> str:

@@ -20,7 +20,7 @@ from voice_game.dialogue.state import (
     Spelling,
     SpymastersAsked,
 )
-from voice_game.game.moves import Clue, Foul, Touch, Undo
+from voice_game.game.moves import Clue, Foul, Pass, Touch, Undo
 from voice_game.language import judge as judging
 from voice_game.language.commands import CLUES, Intent
 from voice_game.language.judge import Verdict
@@ -52,9 +52,14 @@ def draft(d: Dialogue) -> Draft | None:
 
 
 def only_talk(d: Dialogue, heard: Heard) -> bool:
-    """Whether it is a number that nobody asked for, or small talk that is letters too, as "oh, I see" is."""
+    """Whether it is the standing clue mulled over, a number or correction of nothing, or letters by chance."""
+    if heard.intent in (Intent.NEW_NUMBER, Intent.NEW_WORD):
+        return draft(d) is None
+    if heard.intent is Intent.CLUE and not invited(d) and (clue := d.table.clue):
+        return (squash(clue.word), clue.number) == (squash(heard.phrase.word), heard.phrase.number)
     if heard.intent is not Intent.SPELL or invited(d):
         return heard.intent is Intent.NUMBER and not isinstance(d.pending, HowMany)
+    # Small talk such as "oh, I see" is three letters too.
     words = words_of(heard.text)
     letters = (words if heard.phrase.number is None else words[:-1])[-len(heard.phrase.word) :]
     return any(len(word) > 1 and d.language.grammar.everyday(word) for word in letters)
@@ -62,8 +67,11 @@ def only_talk(d: Dialogue, heard: Heard) -> bool:
 
 def give(d: Dialogue, heard: Heard) -> Dialogue:
     phrase, earlier, was_invited, d = heard.phrase, draft(d), invited(d), d.close()
-    replaces = correctable(d) and (was_invited or phrase.intent is not Intent.CLUE)
-    if not replaces and (reason := d.objection(Clue)):
+    reminder = phrase.number is not None and d.table.clue == Clue(phrase.word, phrase.number)
+    if d.table.allows(Pass) and phrase.number is not None and not reminder:
+        question = Question(Phrase(Intent.PASS), d.line("still_guessing"), survives_talk=True, then=phrase)
+        return d.remember(turn_in_doubt=True).ask(question)
+    if not (correctable(d) or reminder) and (reason := d.objection(Clue)):
         return d.say(reason)
     unannounced = phrase.number is None and not was_invited
     if phrase.number is None and phrase.spelled and earlier:
@@ -74,9 +82,28 @@ def give(d: Dialogue, heard: Heard) -> Dialogue:
     if phrase.number is None:
         return d.ask(HowMany(phrase, d.line("how_many", word=phrase.word), draft=given))
     if d.table.clue == Clue(phrase.word, phrase.number):
-        # Someone is only reminding the table of it.
         return d.say_at_length(answers.to(d, Intent.WHAT_CLUE))
+    if correctable(d) and not was_invited and (phrase.intent is Intent.CLUE or not heard.sure):
+        prompt = d.line("ask_change_clue", word=phrase.word, number=d.script.number(phrase.number))
+        return d.ask(Question(Phrase(Intent.NEW_WORD), prompt, draft=given))
     return judge(d, given) if heard.sure and not unannounced else _ask(d, given)
+
+
+def correct(d: Dialogue, heard: Heard) -> Dialogue:
+    """Another word, or another number, for the clue that was just given."""
+    given = draft(d)
+    assert given
+    if heard.intent is Intent.NEW_NUMBER:
+        readings: tuple[Phrase, ...] = (replace(given.clue, intent=Intent.CLUE, number=heard.phrase.number),)
+    else:
+        words = (each for each in heard.readings if each.intent is Intent.NEW_WORD)
+        readings = tuple(replace(each, intent=Intent.CLUE, number=given.clue.number) for each in words)
+    return give(d, replace(heard, readings=readings))
+
+
+def offered(d: Dialogue) -> bool:
+    """Whether the question is one reading of a clue, so that a no asks for the next."""
+    return isinstance(d.pending, Question) and d.pending.draft is not None and d.pending.phrase == d.pending.draft.clue
 
 
 def number(d: Dialogue, heard: Heard) -> Dialogue:
@@ -95,7 +122,10 @@ def judge(d: Dialogue, given: Draft) -> Dialogue:
         return _stand(d, given).remember(note=_note(d, word, ruling))
     # It may be a word that the recogniser does not know, and that only sounds like the card.
     name = "illegal_by_sound" if heard_only and ruling.reason == "same" else "illegal"
-    return _hold_open(d, Ruling(given, d.line(name, word=word, reason=_reason(d, ruling))))
+    reason = _reason(d, ruling)
+    if house_rule := d.language.judge.house_rule_for(given.written or word, _visible(d)):
+        reason = d.script.part(f"but_for_{house_rule}", reason=reason)
+    return _hold_open(d, Ruling(given, d.line(name, word=word, reason=reason)))
 
 
 def awaiting_ruling(d: Dialogue) -> Clue | None:
@@ -113,7 +143,7 @@ def with_note(d: Dialogue) -> Dialogue:
 
 
 def rule(d: Dialogue, word: str) -> judging.Ruling:
-    return d.language.judge.rule(word, [d.table.words[card] for card in d.table.visible])
+    return d.language.judge.rule(word, _visible(d))
 
 
 def explanation(d: Dialogue, word: str, ruling: judging.Ruling) -> str:
@@ -164,6 +194,10 @@ def _nothing_to_correct(d: Dialogue) -> Dialogue:
     return d.close().say(d.line("too_late" if d.table.clue else "no_clue"))
 
 
+def _visible(d: Dialogue) -> list[str]:
+    return [d.table.words[card] for card in d.table.visible]
+
+
 def _draft_of(clue: Clue, spelled: bool = False) -> Draft:
     return Draft(Phrase(Intent.CLUE, words=(clue.word,), number=clue.number, spelled=spelled))
 
@@ -209,7 +243,7 @@ def _sounds_like_card(d: Dialogue, given: Draft) -> str:
     """A visible card that sounds like the clue, if some spelling of the clue would be legal beside it."""
     sounds, word = d.language.sounds, given.clue.word
     spellings = [word, *(other.word for other in given.others if sounds.same(word, other.word))]
-    for card in (d.table.words[card] for card in d.table.visible):
+    for card in _visible(d):
         others = (each for each in spellings if sounds.same(word, card) and squash(each) != squash(card))
         if any(d.language.judge.rule(each, [card]).verdict is not Verdict.ILLEGAL for each in others):
             return card

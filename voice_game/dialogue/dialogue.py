@@ -1,5 +1,6 @@
 """One step in the making: the facts as they stand, the state, and the effects so far. Each method gives a new one."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
@@ -99,6 +100,16 @@ class Dialogue:
         if clue := self.open_clue:
             return clue.prompt, ("foul", "allow", "no") if isinstance(clue, Ruling) else ()
         return "", ()
+
+    @property
+    def sand(self) -> float | None:
+        """Seconds left in the hourglass, if it has been turned."""
+        hourglass = self.state.hourglass
+        return hourglass.left if hourglass.ends is None else max(hourglass.ends - self.now, 0)
+
+    @property
+    def seconds_left(self) -> int | None:
+        return None if self.sand is None else math.ceil(self.sand)
 
     @property
     def situation(self) -> When:

@@ -20,18 +20,18 @@ def touch(d: Dialogue, heard: Heard) -> Dialogue:
     if reason := d.objection(Touch, card):
         return d.say(reason)
     if heard.intent is Intent.TOUCH_TWO:
-        then = cards[1]
+        then = _touch(cards[1])
     rivals = [other for other in heard.readings[1].cards if other not in cards] if heard.close else []
     if rivals and rivals[0] in d.table.visible:
         return _either(d, (card, rivals[0]))
-    if not heard.sure:
+    if not heard.sure or d.state.turn_in_doubt:
         return ask_touch(d, card, then)
     read_back = d.line("read_card", card=d.table.words[card])
     return d.mark(card).ask(Beat(_touch(card), read_back, BEAT, then=then, began=d.now))
 
 
-def ask_touch(d: Dialogue, card: int, then: int | None = None) -> Dialogue:
-    return d.mark(card).ask(Question(_touch(card), d.line("ask_touch", card=d.table.words[card]), then=then))
+def ask_touch(d: Dialogue, card: int, then: Phrase | None = None) -> Dialogue:
+    return d.mark(card).ask(Question(_touch(card), _question(d, "ask_touch", card), then=then))
 
 
 def touch_what(d: Dialogue, heard: Heard) -> Dialogue:
@@ -81,7 +81,7 @@ def only_talk(d: Dialogue, heard: Heard) -> bool:
 
 
 def ask_about(d: Dialogue, marked: Marked) -> Dialogue:
-    prompt = d.line("ask_card", card=d.table.words[marked.phrase.cards[0]])
+    prompt = _question(d, "ask_card", marked.phrase.cards[0])
     return d.ask(Question(marked.phrase, prompt, FOR_A_CARD, unprompted=True))
 
 
@@ -94,6 +94,10 @@ def restart_beat(d: Dialogue, move: Proposal) -> Dialogue:
 
 def unanswered(d: Dialogue) -> Dialogue:
     return d.remember(ignored=d.state.ignored + (isinstance(d.pending, Question) and d.pending.unprompted))
+
+
+def _question(d: Dialogue, name: str, card: int) -> str:
+    return d.line("ask_touch_for" if d.state.turn_in_doubt else name, card=d.table.words[card])
 
 
 def _touch(*cards: int) -> Phrase:

@@ -1,6 +1,5 @@
 """The hourglass and breaks: turning, pausing, the warning, and what happens when it runs out."""
 
-import math
 from dataclasses import replace
 
 from voice_game.dialogue import spymasters
@@ -41,13 +40,8 @@ def set_to(d: Dialogue, seconds: float | None, overdue: bool = False) -> Dialogu
     return d.remember(hourglass=Hourglass(ends, left, seconds is not None and seconds <= _warning(d), overdue))
 
 
-def seconds_left(d: Dialogue) -> int | None:
-    left = _left(d)
-    return None if left is None else max(math.ceil(left), 0)
-
-
 def keep_for_correction(d: Dialogue) -> Dialogue:
-    return set_to(d.remember(kept_time=(seconds_left(d), d.state.hourglass.overdue)), None)
+    return set_to(d.remember(kept_time=(d.seconds_left, d.state.hourglass.overdue)), None)
 
 
 def follow(d: Dialogue, before: Table | None) -> Dialogue:
@@ -80,15 +74,10 @@ def run_out(d: Dialogue) -> Dialogue:
     return set_to(d, None, enforced).say(d.line("time_up_guess" if enforced else "time_up"), chime="hourglass")
 
 
-def _left(d: Dialogue) -> float | None:
-    hourglass = d.state.hourglass
-    return hourglass.left if hourglass.ends is None else hourglass.ends - d.now
-
-
 def _running_on(d: Dialogue) -> Dialogue:
     """After a break has begun or ended."""
     changed = d.state.hourglass.ends if d.state.paused else d.state.hourglass.left
-    return d if changed is None else set_to(d, _left(d))
+    return d if changed is None else set_to(d, d.sand)
 
 
 def _warning(d: Dialogue) -> float:

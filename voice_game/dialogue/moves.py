@@ -1,6 +1,6 @@
 """Proposing a pass, a foul, a cover, an undo or a new game, and carrying out what was proposed."""
 
-from voice_game.dialogue import announcements, clues
+from voice_game.dialogue import answers, clues
 from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import Event, NewGame, Play
 from voice_game.dialogue.state import BEAT, Beat, Proposal, Question
@@ -29,6 +29,10 @@ def cover(d: Dialogue, heard: Heard) -> Dialogue:
     return d.mark(cards[0]).ask(Question(heard.phrase, d.line("ask_cover", card=d.table.words[cards[0]])))
 
 
+def cover_what(d: Dialogue, heard: Heard) -> Dialogue:
+    return d.say(d.objection(Cover) or d.line("cover_by_screen" if d.table.cover_refused else "cover_what"))
+
+
 def decline(d: Dialogue, heard: Heard) -> Dialogue:
     return d.say(reason) if (reason := d.objection(Decline)) else d.do(Play(Decline()))
 
@@ -36,11 +40,11 @@ def decline(d: Dialogue, heard: Heard) -> Dialogue:
 def undo(d: Dialogue, heard: Heard) -> Dialogue:
     if clue := clues.awaiting_ruling(d):
         # To the table, the last move is the clue that waits for a ruling.
-        return d.ask(Question(Phrase(Intent.NOT_A_CLUE), d.line("ask_undo", move=announcements.move_name(d, clue))))
+        return d.ask(Question(Phrase(Intent.NOT_A_CLUE), d.line("ask_undo", move=answers.move_name(d, clue))))
     if reason := d.objection(Undo):
         return d.say(reason)
     last = Foul() if _after_random_cover(d) else d.table.history[-1][1]
-    return d.ask(Question(heard.phrase, d.line("ask_undo", move=announcements.move_name(d, last))))
+    return d.ask(Question(heard.phrase, d.line("ask_undo", move=answers.move_name(d, last))))
 
 
 def new_game(d: Dialogue, heard: Heard) -> Dialogue:
@@ -65,7 +69,7 @@ def carry_out(d: Dialogue, proposal: Proposal) -> Dialogue:
         case Intent.COVER | Intent.COVER_ANY:
             return d.do(Play(CoverRequest(*cards)))
         case Intent.PASS:
-            return d.do(Play(Pass()))
+            return d.do(Play(Pass(), then=proposal.then))
         case Intent.FOUL:
             return d.do(Play(Foul(clues.awaiting_ruling(d))))
         case Intent.UNDO if _after_random_cover(d):

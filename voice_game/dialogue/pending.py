@@ -2,16 +2,23 @@
 
 from dataclasses import replace
 
-from voice_game.dialogue import clues, guesses, moves, spymasters
+from voice_game.dialogue import answers, clues, guesses, moves, spymasters
 from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.state import Beat, Marked, Misheard, Proposal, Question, ReadBack, SpymastersAsked
-from voice_game.language.commands import Cost
-from voice_game.language.phrases import Heard
+from voice_game.language.commands import Cost, Intent
+from voice_game.language.phrases import Heard, Phrase
+from voice_game.text import fold, words_of
+
+# The same words twice within these seconds are an attempt to be heard.
+TRYING_AGAIN = 15.0
 
 
 def yes(d: Dialogue, heard: Heard) -> Dialogue:
     if spymasters.awaited(d):
         return spymasters.same(d, heard)
+    if heard.phrase.cards and heard.phrase.cards != (d.timed.phrase.cards if isinstance(d.timed, Proposal) else ()):
+        # "Yes, wave" is no answer to a question about something else.
+        return d.stage.understood(d, replace(heard, readings=(Phrase(Intent.TOUCH, heard.phrase.cards),), sure=False))
     match d.pending:
         case Beat() if not heard.sure:
             return hold(d)
@@ -31,9 +38,12 @@ def no(d: Dialogue, heard: Heard) -> Dialogue:
         return spymasters.changed(d, heard)
     if isinstance(d.pending, Misheard | None):
         return d
-    if not d.timed or isinstance(d.timed, ReadBack) or (isinstance(d.timed, Question) and d.timed.draft):
+    if not d.timed or isinstance(d.timed, ReadBack) or clues.offered(d):
         return clues.offer_another(d)
-    return _drop(d).remember(marked=())
+    # The table has said that the turn goes on.
+    in_doubt = d.state.turn_in_doubt and d.timed.phrase.intent is not Intent.PASS
+    d = d.remember(marked=(), turn_in_doubt=in_doubt)
+    return d.close() if isinstance(d.pending, Marked) else d.close().hush().utter(d.line("called_off"))
 
 
 def repeat(d: Dialogue, heard: Heard) -> Dialogue:
@@ -53,7 +63,9 @@ def talk(d: Dialogue, text: str = "") -> Dialogue:
     if asked and d.language.grammar.starts_with_no(text):
         return spymasters.changed(d, Heard())
     survives = isinstance(d.pending, ReadBack) or (isinstance(d.pending, Question) and d.pending.survives_talk)
-    return _drop(guesses.unanswered(d)) if d.timed and not survives else d
+    if isinstance(d.pending, Beat):
+        return d.close().hush().say(d.line("called_off"))
+    return _let_pass(guesses.unanswered(d).close() if d.timed and not survives else d, fold(text))
 
 
 def hold(d: Dialogue) -> Dialogue:
@@ -79,5 +91,11 @@ def said_again(d: Dialogue, heard: Heard) -> Heard:
     return replace(heard, sure=True) if again and not heard.close else heard
 
 
-def _drop(d: Dialogue) -> Dialogue:
-    return d.close().hush().say(d.line("called_off")) if isinstance(d.pending, Beat) else d.close()
+def _let_pass(d: Dialogue, words: str) -> Dialogue:
+    """An attempt never meets silence twice. Small words alone are only an echo of agreement."""
+    last, when = d.state.let_pass
+    if all(map(d.language.grammar.everyday, words_of(words))) or not (d.game and d.interruptible) or d.state.paused:
+        return d
+    if words == last and d.now - when < TRYING_AGAIN:
+        return d.remember(let_pass=("", 0.0)).say(answers.not_understood(d))
+    return d.remember(let_pass=(words, d.now))

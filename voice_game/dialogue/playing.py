@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from voice_game.dialogue import announcements, answers, clues, guesses, hourglass, moves, pending, spymasters
 from voice_game.dialogue.dialogue import Dialogue, Stage
 from voice_game.dialogue.signals import Play, Played, Tap
-from voice_game.dialogue.state import Beat, ClueDoubted, HowMany, Question, Ruling, SpymastersAsked, WhichCard
+from voice_game.dialogue.state import Beat, ClueDoubted, Draft, HowMany, Question, Ruling, SpymastersAsked, WhichCard
 from voice_game.game.moves import Clue, Cover, CoverRequest, Decline, Foul, Pass, ShowKey, Touch, TouchRequest, Undo
 from voice_game.game.seats import Role
 from voice_game.game.table import Unsettled
@@ -22,6 +22,8 @@ _REPLIES: _Handlers = {
     Intent.POINT: guesses.point,
     Intent.POINT_INSTEAD: guesses.point_instead,
     Intent.ROW: guesses.row,
+    Intent.NEW_NUMBER: clues.correct,
+    Intent.NEW_WORD: clues.correct,
     Intent.NUMBER: clues.number,
     Intent.WRONG_CLUE: clues.wrong,
     Intent.NOT_A_CLUE: clues.not_a_clue,
@@ -39,6 +41,7 @@ _OTHERS: _Handlers = {
     Intent.FOUL: moves.foul,
     Intent.COVER: moves.cover,
     Intent.COVER_ANY: moves.cover,
+    Intent.COVER_WHAT: moves.cover_what,
     Intent.NO_COVER: moves.decline,
     Intent.UNDO: moves.undo,
     Intent.NEW_GAME: moves.new_game,
@@ -65,7 +68,7 @@ def begin(d: Dialogue, warnings: Sequence[str], saved: Unsettled | None) -> Dial
 
 
 def to_save(d: Dialogue) -> Unsettled:
-    return Unsettled(clues.awaiting_ruling(d), hourglass.seconds_left(d), d.state.hourglass.overdue)
+    return Unsettled(clues.awaiting_ruling(d), d.seconds_left, d.state.hourglass.overdue)
 
 
 def played(d: Dialogue, signal: Played) -> Dialogue:
@@ -73,7 +76,7 @@ def played(d: Dialogue, signal: Played) -> Dialogue:
     if signal.play.silently:
         corrected = before.allows(Touch) and (d.open_clue or d.state.standing)
         return hourglass.keep_for_correction(d) if corrected else hourglass.follow(d, before)
-    d = d.remember(marked=(), last_named=None)
+    d = d.remember(marked=(), last_named=None, turn_in_doubt=False)
     if not isinstance(entry, Clue):
         d = d.remember(pending=None, standing=None)
     if table.turn != before.turn or not table.clue:
@@ -81,8 +84,10 @@ def played(d: Dialogue, signal: Played) -> Dialogue:
     undone = before.history[-1][1] if isinstance(entry, Undo) else None
     ruled_out = undone.clue if isinstance(undone, Foul) else None
     d = announcements.announce(clues.with_note(d) if undone else d, signal, bool(ruled_out) or _random_cover_due(d))
-    if then is not None and table.allows(Touch, then) and not d.state.hourglass.overdue:
-        d = guesses.ask_touch(d, then)
+    if then and then.cards and table.allows(Touch, *then.cards) and not d.state.hourglass.overdue:
+        d = guesses.ask_touch(d, then.cards[0])
+    if then and then.words and clues.due(d):
+        return clues.judge(hourglass.follow(d, before), Draft(then))
     if _random_cover_due(d):
         d = d.do(Play(CoverRequest()))
     return hourglass.follow(clues.judge_again(d, ruled_out) if ruled_out else d, before)
@@ -130,7 +135,11 @@ def _understood(d: Dialogue, heard: Heard) -> Dialogue:
     heard, intent = pending.said_again(d, heard), heard.phrase.intent
     d = d if intent is Intent.POINT else d.remember(last_named=None)
     d = d if intent is Intent.YES else spymasters.after_talk(d)
-    if not (heard.sure or intent in d.expected.fitting) or guesses.only_talk(d, heard) or clues.only_talk(d, heard):
+    if (
+        not (heard.sure or intent in d.expected.fitting | d.expected.unlikely)
+        or guesses.only_talk(d, heard)
+        or clues.only_talk(d, heard)
+    ):
         return pending.talk(d)
     if not heard.sure and intent.command.cost is Cost.SETBACK:
         return d.close().ask(Question(heard.phrase, d.line("ask_command", phrase=answers.wording(d, heard.phrase))))

@@ -16,6 +16,7 @@ from voice_game.text import squash
 
 # Phrases of the game itself, which are no cards when they have several words.
 _IN_PLAY = Expected((), frozenset(Intent) - {*OPEN_ENDED, Intent.SPELL, Intent.CLUE_WORD})
+_ANSWERS = Expected((), frozenset({Intent.YES, Intent.NO}))
 # Words of a typed line that are looked at: more than a table holds, even if each card has two.
 MOST_WORDS = 3 * CARDS
 MOST_WORDS_IN_A_CARD = 3
@@ -44,7 +45,7 @@ def _read(d: Dialogue, text: str) -> Heard:
     if phrase or d.state.paused:
         return Heard(text, (phrase,) if phrase else (), sure=True)
     names = _joined(d, " ".join(names).lower().split()[:MOST_WORDS]) if spaced else names
-    too_early = spaced and len(names) > 1 and grammar.parse(text, _IN_PLAY)
+    too_early = spaced and grammar.parse(text, _IN_PLAY if len(names) > 1 else _ANSWERS)
     phrase = Phrase(Intent.HELP) if too_early else Phrase(Intent.CARDS, words=tuple(names), spelled=True)
     return Heard(text, (phrase,), sure=True)
 

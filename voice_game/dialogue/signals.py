@@ -7,6 +7,7 @@ from voice_game.game.moves import Request
 from voice_game.game.seats import KEYBOARD, Source
 from voice_game.game.table import Table
 from voice_game.language.commands import Intent
+from voice_game.language.phrases import Phrase
 from voice_game.understanding.cues import Cue
 
 
@@ -40,8 +41,8 @@ class Play:
     silently: bool = False
     # The referee has just said the card's name, so its announcement need not.
     named: bool = False
-    # The second of two cards named in one breath.
-    then: int | None = None
+    # What comes next if it still can: the second of two cards, or the clue that a pass makes way for.
+    then: Phrase | None = None
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,9 @@ def same(d: Dialogue, heard: Heard) -> Dialogue:
     near = [SpymastersAsked.JUST_NOW, *[SpymastersAsked.BEFORE_TALK] * (heard.source != MICROPHONE)]
     if d.spymasters_in_doubt and not heard.source.for_table:
         return d.say(d.line("spymasters_by_table"))
-    if d.spymasters_in_doubt and not (heard.sure and (heard.intent is not Intent.YES or d.state.spymasters in near)):
+    # A second yes to the question before may have been typed before this one was asked.
+    answers_it = d.state.spymasters in near and heard.ends >= d.speech.said_at
+    if d.spymasters_in_doubt and not (heard.sure and (heard.intent is not Intent.YES or answers_it)):
         return ask(d)
     return _settle(d, True, "spymasters_same")
 

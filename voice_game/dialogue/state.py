@@ -73,8 +73,8 @@ class Marked(Timed): ...
 @dataclass(frozen=True)
 class Proposal(Timed):
     survives_talk: bool = False
-    # The second of two cards named in one breath.
-    then: int | None = None
+    # As in `Play`.
+    then: Phrase | None = None
 
 
 @dataclass(frozen=True)
@@ -153,6 +153,10 @@ class State:
     # The card whose bare name is the last thing that anyone said, and this turn's ignored questions about such cards.
     last_named: int | None = None
     ignored: int = 0
+    # The last thing that was let pass and when, so that it does not meet silence twice.
+    let_pass: tuple[str, float] = ("", 0.0)
+    # The other team seems to think that it has the turn, so a touch may be theirs.
+    turn_in_doubt: bool = False
     # The standing clue as it was heard, until a card is touched.
     standing: Draft | None = None
     # For the key screen alone: why the standing clue is doubtful.

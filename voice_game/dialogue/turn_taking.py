@@ -7,6 +7,7 @@ from voice_game.dialogue import answers, hourglass, pending, playing
 from voice_game.dialogue.dialogue import Dialogue
 from voice_game.dialogue.signals import Chime, Finished, Input, Played, Tap, Timer, Typed
 from voice_game.dialogue.state import Beat, Marked
+from voice_game.game.seats import Device
 from voice_game.language.commands import CLUES, TOUCHES, Intent
 from voice_game.language.phrases import Heard, Phrase
 from voice_game.understanding.cues import Glimpse, Objection, Voices
@@ -72,15 +73,22 @@ def _taken(d: Dialogue, signal: Input) -> Dialogue:
             return d.wait_for(replace(d.timed, ends=d.now + d.timed.seconds)) if d.timed and d.timed.ends is None else d
         case Timer():
             return _timer(d)
-        case Typed(text, source):
-            heard = replace(d.stage.read(d, text), source=source)
-            return d if heard.noise else _settled(d.with_speech(heard="" if d.state.paused else text[:200]), heard)
+        case Typed(text, source, at):
+            heard = replace(d.stage.read(d, text), source=source, ends=at)
+            return d if heard.noise else _typed(d.with_speech(heard="" if d.state.paused else text[:200]), heard)
         case Tap():
             d = d.with_speech(sentences=())
             # What was settling may have been an objection.
             return d.stage.tapped(_settled(d, Heard()) if d.speech.settling else d, signal)
         case Played():
             return playing.played(d, signal)
+
+
+def _typed(d: Dialogue, heard: Heard) -> Dialogue:
+    """Nobody types to the other players, so a line always gets an answer."""
+    after = _settled(d, heard)
+    answered = after.effects or after.unsettled or d.speech.sentences or heard.source.device is Device.MICROPHONE
+    return after if answered or (heard.readings and not d.game) else after.say(answers.not_understood(after))
 
 
 def _heard(d: Dialogue, heard: Heard) -> Dialogue:

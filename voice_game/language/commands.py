@@ -77,6 +77,8 @@ class Command:
     tick: bool = False
     # Seconds of silence after which it is the whole of what someone had to say. Longer is safer, and slower.
     silence: float = 0.6
+    # Where it is understood if it is plainly said, but too rare to be listened for.
+    unlikely: When = When.NEVER
 
 
 W, C = When, Cost
@@ -122,9 +124,24 @@ class Intent(StrEnum):
     WHOSE_TURN = "whose_turn", Command("The turn", W.GAME)
     WHAT_CLUE = "what_clue", Command("The clue", W.GAME)
     OUR_CLUES = "our_clues", Command("This team's clues", W.GAME)
+    THEIR_CLUES = "their_clues", Command("The other team's clues", W.GAME)
+    RED_CLUES = "red_clues", Command("", W.GAME)
+    BLUE_CLUES = "blue_clues", Command("", W.GAME)
+    GUESSES_LEFT = "guesses_left", Command("The guesses left", W.GAME)
+    TIME_LEFT = "time_left", Command("The time left", W.GAME)
+    LAST_MOVE = "last_move", Command("The last move", W.GAME)
     WORDS_LEFT = "words_left", Command("The visible cards", W.GAME)
     HELP = "help", Command("What fits now", _ALWAYS)
     RULES = "rules", Command("The rules", W.GAME, cost=C.CORRECTION, hint={W.CLUE_DUE: 6})
+    RULE_ZERO = "rule_zero", Command("One rule, as this table has set it", W.GAME)
+    RULE_UNLIMITED = "rule_unlimited", Command("", W.GAME)
+    RULE_WORDS = "rule_words", Command("", W.GAME)
+    RULE_TABLE = "rule_table", Command("", W.GAME)
+    RULE_GUESSES = "rule_guesses", Command("", W.GAME)
+    RULE_CARDS = "rule_cards", Command("", W.GAME)
+    RULE_FOUL = "rule_foul", Command("", W.GAME)
+    RULE_WINNING = "rule_winning", Command("", W.GAME)
+    ATTENTION = "attention", Command("Check that it hears", W.GAME)
     HOURGLASS = "hourglass", Command("Turn the hourglass", W.UNFINISHED, cost=C.SETBACK, tap="button")
     STOP_HOURGLASS = "stop_hourglass", Command("Stop the hourglass", W.UNFINISHED, cost=C.SETBACK, tap="button")
     PAUSE = "pause", Command("Take a break", _ALWAYS, cost=C.SETBACK, tap="button")
@@ -147,6 +164,7 @@ class Intent(StrEnum):
     TOUCH_WHAT = "touch_what", Command("", W.GUESSING, silence=1.6)
     COVER = "cover", Command("Cover an agent", asked=W.MAY_COVER, tap="card", hint={W.COVER_BY_NAME: 1},
                              explained=True, tick=True)
+    COVER_WHAT = "cover_what", Command("", W.MAY_COVER)
     POINT = "point", Command("Point at a card", W.GUESSING, W.WHICH_CARD, tap="card")
     # "No, wave", as an answer to a read-back.
     POINT_INSTEAD = "point_instead", Command("", asked=W.CARD_NAMED)
@@ -154,13 +172,17 @@ class Intent(StrEnum):
     ROW = "row", Command("", asked=W.WHICH_CARD)
     MEND = "mend", Command("Mend a real card", W.REAL_CARDS, cost=C.SETBACK, tap="card", hint={W.REAL_CARDS: 1})
     NUMBER = "number", Command("", asked=W.HOW_MANY, cost=C.CORRECTION)
+    # "No, three" and "no, I said motion", about the clue that was just given.
+    NEW_NUMBER = "new_number", Command("", cost=C.CORRECTION, unlikely=W.CLUE_CORRECTABLE)
+    NEW_WORD = "new_word", Command("", cost=C.CORRECTION, unlikely=W.CLUE_CORRECTABLE)
     SPELL = "spell", Command("Spell a clue", _GIVING | W.FIRST_GUESS, W.CLUE_OPEN | W.CLUE_DOUBTED, C.CORRECTION,
                              silence=1.2)
     NAMED_CLUE = "named_clue", Command("Give a small word, or replace the clue", _GIVING | W.FIRST_GUESS,
                                        cost=C.CORRECTION, explained=True, tick=True)
     CLUE_WORD = "clue_word", Command("", _GIVING, cost=C.CORRECTION, silence=2.2)
     # The set-up screen's microphone check asks for one, which must be heard as well as it would be in a game.
-    CLUE = "clue", Command("Give a clue", _GIVING | W.SET_UP, cost=C.CORRECTION, hint={W.CLUE_DUE: 4}, tick=True)
+    CLUE = "clue", Command("Give a clue", _GIVING | W.SET_UP, cost=C.CORRECTION, hint={W.CLUE_DUE: 4}, tick=True,
+                           unlikely=W.GUESSING)
     # Real cards, read aloud.
     CARDS = "cards", Command("", asked=W.CARDS_MISSING, cost=C.CORRECTION)
 # fmt: on

@@ -38,6 +38,10 @@ class Grammar:
             intent: [p for template in templates.get(intent, ()) for p in patterns(template, data["rules"])]
             for intent in Intent
         }
+        # Help says "touch a card", so that must be understood too.
+        sample = pack.read("announcements")["lines"]["sample_card"]
+        for whole, vague in ((Intent.TOUCH, Intent.TOUCH_WHAT), (Intent.COVER, Intent.COVER_WHAT)):
+            self.patterns[vague].append(tuple(self.example(whole, card=sample).split()))
         # Each letter, and its first name.
         self.alphabet = [name for letter, names in data["letters"].items() for name in [letter, *names[:1]]]
         self._articles, self._plurals = ["", *data["articles"]], data["plurals"]
@@ -55,13 +59,7 @@ class Grammar:
         self._numbers = {squash(name): number for number, names in self.numbers.items() for name in names}
         self._places = {squash(name): place - 1 for place, names in self.places.items() for name in names}
         self._names = lru_cache(4)(self._card_names)
-        self._folded = {
-            intent: [
-                tuple(item if item[0] == "{" else squash(item) for item in pattern)
-                for pattern in _literal_first(listed)
-            ]
-            for intent, listed in self.patterns.items()
-        }
+        self._folded = {intent: list(map(_folded, _literal_first(each))) for intent, each in self.patterns.items()}
 
     @property
     def commands(self) -> set[str]:
@@ -136,15 +134,44 @@ class Grammar:
                                 return replace(phrase, spelled=True) if typed and phrase.words else phrase
         return None
 
-    def with_card_mended(self, text: str, expected: Expected) -> Phrase | None:
-        """What `text` would mean if its last word is a card's name with one slip."""
-        *start, last = words_of(text[:1000]) or [""]
-        near = process.extract(squash(last), self._names(expected.cards).keys(), scorer=OSA.distance, score_cutoff=1)
-        cards = {self._names(expected.cards)[name] for name, _, _ in near}
-        if len(cards) != 1 or len(last) < SHORTEST_TYPO:
-            return None
-        phrase = self.parse(" ".join([*start, expected.cards[cards.pop()]]), expected, typed=True)
-        return phrase if phrase and phrase.cards and phrase.intent is not Intent.POINT else None
+    def fill(self, pattern: Pattern, intent: Intent, text: str, cards: tuple[str, ...]) -> Phrase | None:
+        """What `text` means, if it is that pattern with its slots filled."""
+        reader = _Reader(self, words_of(text), self._names(cards), typed=False)
+        return next(reader.match(_folded(pattern), 0, Phrase(intent)), None)
+
+    def cards_in(self, words: Sequence[str], cards: tuple[str, ...]) -> dict[int, int]:
+        """For each word that is part of a card's name, that card. An article beside it is no part of it."""
+        names = self._names(cards)
+        found: dict[int, int] = {}
+        for size in range(1, MAX_WORDS_IN_A_NAME + 1):
+            for at in range(len(words) - size + 1):
+                name, span = words[at : at + size], range(at, at + size)
+                card = names.get(self._loose(squash("".join(name)))) if all(map(squash, name)) else None
+                if card is not None and card not in map(found.get, span):
+                    found |= dict.fromkeys(span, card)
+        return dict(sorted(found.items()))
+
+    def card_with_one_slip(self, words: Sequence[str], cards: tuple[str, ...]) -> int | None:
+        """The card that one of these words would be, but for a typing slip."""
+        names = self._names(cards)
+        long = (squash(word) for word in words if len(word) >= SHORTEST_TYPO)
+        near = (process.extract(word, names.keys(), scorer=OSA.distance, score_cutoff=1) for word in long)
+        found = {names[name] for matches in near for name, _, _ in matches}
+        return found.pop() if len(found) == 1 else None
+
+    def number(self, word: str) -> Number | None:
+        return self._numbers.get(squash(word))
+
+    def written_number(self, word: str) -> bool:
+        """Whether it is a number, and not a word that only sounds like one."""
+        number = self.number(word)
+        return number == UNLIMITED or (number is not None and fold(word) in map(fold, self.numbers[number][:2]))
+
+    def without_article(self, word: str) -> str:
+        """Drop an article that is written on to it."""
+        return next(
+            (word.removeprefix(each) for each in self._articles if each.endswith("'") and word.startswith(each)), word
+        )
 
     def _plausible(self, phrase: Phrase) -> bool:
         """Whether an unmarked clue or a list of cards is more than small talk."""
@@ -242,6 +269,10 @@ class _Reader:
             letters += self.grammar._letters[found[0]]
         # Two letters would swallow "you are", and "hotel, two" is a clue.
         return letters if len(letters) > 2 else ""
+
+
+def _folded(pattern: Pattern) -> Pattern:
+    return tuple(item if item[0] == "{" else squash(item) for item in pattern)
 
 
 def _literal_first(listed: list[Pattern]) -> list[Pattern]:

@@ -32,6 +32,8 @@ class Expected:
     misplaced: frozenset[Intent] = frozenset()
     # The referee has asked, so a short answer is likelier than talk.
     asked: frozenset[Intent] = frozenset()
+    # Too rare to be listened for, and understood if a transcript says so.
+    unlikely: frozenset[Intent] = frozenset()
 
     @staticmethod
     @lru_cache(64)
@@ -39,7 +41,8 @@ class Expected:
         asked = frozenset(intent for intent in Intent if intent.command.asked & situation)
         fitting = asked | {intent for intent in Intent if intent.command.fits & situation}
         explained = frozenset(intent for intent in Intent if intent.command.explained and When.GAME in situation)
-        return Expected(cards, fitting, explained - fitting, asked)
+        unlikely = frozenset(intent for intent in Intent if intent.command.unlikely & situation)
+        return Expected(cards, fitting, explained - fitting, asked, unlikely - fitting)
 
     @property
     def intents(self) -> frozenset[Intent]:

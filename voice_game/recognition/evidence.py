@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 from voice_game.audio.samples import Samples
 from voice_game.language.commands import Intent
 from voice_game.language.phrases import Expected, Phrase
+from voice_game.language.templates import Pattern
 
 # For a glimpse: whether its answer is still wanted.
 Hurry = Callable[[], bool] | None
@@ -41,8 +42,8 @@ class Scored:
 class Scores(NamedTuple):
     """From Moonshine and Whisper, which can be asked how likely any phrase is."""
 
-    # The first opinion's own words, and their score.
-    transcript: str
+    # Each opinion's own words, and the score of the first's.
+    transcripts: list[str]
     fit: float
     scored: list[Scored]
     seconds: float
@@ -50,6 +51,8 @@ class Scores(NamedTuple):
     clarity: float
     # Whisper gave every opinion.
     alone: bool
+    # Scores the ways to fill a pattern's slots, beside the transcripts.
+    fill: Callable[[Pattern, Intent], list[Scored]]
 
 
 class Alternative(NamedTuple):

@@ -1,22 +1,29 @@
 """From a recogniser's evidence about one utterance to what was meant."""
 
+from dataclasses import replace
+
 from voice_game.audio.samples import Samples
 from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard
 from voice_game.recognition.evidence import Hurry, Recogniser, Scores
-from voice_game.understanding import scores, transcripts
+from voice_game.understanding import scores, spoken_wordings, transcripts
 
 
 def understand(
     recogniser: Recogniser, language: Language, audio: Samples, expected: Expected, hurry: Hurry = None
 ) -> Heard:
     """Take further opinions for as long as they could matter. With `hurry`, the answer only decides the tick."""
-    heard = Heard()
+    heard, evidence, in_own_words = Heard(), None, False
     for evidence in recogniser.evidence(audio, expected, hurry):
         if isinstance(evidence, Scores):
             heard, final = scores.weigh(evidence, language.grammar, expected)
+            in_own_words = not hurry and spoken_wordings.worth_a_look(evidence, language, expected, heard)
         else:
             heard, final = transcripts.compare(evidence, language, expected)
-        if final or hurry:
+        if (final and not in_own_words) or hurry:
             break
-    return heard
+    if not isinstance(evidence, Scores):
+        return heard
+    if in_own_words and (freely := spoken_wordings.weigh(evidence, language, expected)):
+        return freely
+    return replace(heard, sure=False) if spoken_wordings.doubted(evidence, language, expected, heard) else heard

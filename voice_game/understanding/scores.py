@@ -129,10 +129,10 @@ def weigh(evidence: Scores, grammar: Grammar, expected: Expected) -> tuple[Heard
         for one, text in talk
     ]
     final = not _needs_second_opinion(candidates, expected, _hard(evidence, grammar, expected))
-    heard = decide(evidence.transcript, candidates, expected, _handicap(evidence))
+    heard = decide(evidence.transcripts[0], candidates, expected, _handicap(evidence))
     best = max(candidates, key=lambda candidate: candidate.score, default=None)
     made_out = heard.sure or (heard.readings and best and not best.costly and max(best.scores) > MADE_OUT)
-    if not made_out and any(map(grammar.invented, [evidence.transcript, *([best.text] if best else [])])):
+    if not made_out and any(map(grammar.invented, [evidence.transcripts[0], *([best.text] if best else [])])):
         return Heard(noise=True, garbled=True), final
     return replace(heard, garbled=not heard.readings and (best is None or best.score < GARBLED)), final
 
@@ -148,8 +148,8 @@ def _handicap(evidence: Scores) -> float:
 def _hard(evidence: Scores, grammar: Grammar, expected: Expected) -> bool:
     """Whether the first opinion may have lost a move altogether: a lone word, or a phrase heard poorly."""
     invented, lone = (
-        grammar.invented(evidence.transcript),
-        evidence.seconds < ONE_WORD or " " not in evidence.transcript,
+        grammar.invented(evidence.transcripts[0]),
+        evidence.seconds < ONE_WORD or " " not in evidence.transcripts[0],
     )
     if evidence.seconds > A_PHRASE or (invented and evidence.alone):
         return False

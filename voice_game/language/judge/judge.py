@@ -3,6 +3,7 @@
 import re
 import threading
 from collections.abc import Sequence
+from copy import copy
 
 from voice_game.language.judge.comparison import compare
 from voice_game.language.judge.dictionary import PHRASES, Kind
@@ -40,6 +41,16 @@ class Judge:
         if len(clue) > MAX_LETTERS or not loose_squash(clue):
             return _SEVERAL_WORDS
         return min([*(self._against(clue, card) for card in visible), self._by_itself(clue)], key=_rank)
+
+    def house_rule_for(self, clue: str, visible: Sequence[str]) -> str:
+        """The setting that would let this illegal clue stand, if one would."""
+        self._finder()
+        for name in ("compounds", "names", "acronyms"):
+            lenient = copy(self)
+            lenient._settings = self._settings.changed({name: True}, "the judge")
+            if lenient.rule(clue, visible).verdict is not Verdict.ILLEGAL:
+                return name
+        return ""
 
     def several_word_clues(self) -> list[str]:
         """Return the compounds and names of several words that the house rules allow, commonest first."""

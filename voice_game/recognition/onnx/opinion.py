@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Callable
+from copy import copy
 
 import numpy as np
 
 from voice_game.language.commands import OPEN_ENDED, TOUCHES, Intent
 from voice_game.language.phrases import Expected, Phrase
+from voice_game.language.templates import Pattern
 from voice_game.recognition.evidence import IMPOSSIBLE
 from voice_game.recognition.onnx.networks import Listening
 from voice_game.recognition.onnx.phrase_graphs import PhraseGraphs
@@ -54,6 +56,16 @@ class Opinion:
         beams = [Beam(self.network, start, width) for start, width in graphs]
         if Intent.CLUE in expected.fitting and not hurried:
             beams.append(Beam(self.network, self.graphs.small_talk(), NARROW))
+        self._find(beams, meaning_of)
+
+    def on_pattern(self, pattern: Pattern, cards: tuple[str, ...], meaning_of: Callable[[str], Meaning]) -> "Opinion":
+        """The same model's opinion, if this were the only phrase."""
+        other = copy(self)
+        other.scores, other.texts = {}, {}
+        other._find([Beam(self.network, self.graphs.pattern(pattern, cards), WIDTH)], meaning_of)
+        return other
+
+    def _find(self, beams: list[Beam], meaning_of: Callable[[str], Meaning]) -> None:
         search(self.listening, beams, self.transcript)
         found = {tokens: score for beam in beams for tokens, score in beam.found.items()}
         found[self.transcript.tokens] = self.transcript.score
@@ -73,7 +85,7 @@ class Opinion:
 
     def consider(self, texts: dict[Meaning, str]) -> None:
         new = {meaning: text for meaning, text in texts.items() if meaning not in self.scores}
-        beams = [Beam(self.network, self.graphs.sentence(words_of(text)), 2) for text in new.values()]
+        beams = [Beam(self.network, self.graphs.pattern(words_of(text)), 2) for text in new.values()]
         search(self.listening, beams, self.transcript)
         self.texts |= new
         for meaning, beam in zip(new, beams, strict=True):

@@ -31,11 +31,12 @@ class PhraseGraphs:
         self._card_words = cache(lambda: lexicon.card_vocabulary(network))
         self.phrases = lru_cache(32)(self._phrases)
 
-    def sentence(self, words: Sequence[str]) -> Junction:
-        """These words with any case and punctuation, and numbers written any way."""
-        junction = Junction(final=True)
-        for word in reversed(words):
-            junction = Junction([(self._words(self._same.get(word, (word,))), junction)])
+    def pattern(self, pattern: Sequence[str], cards: tuple[str, ...] = ()) -> Junction:
+        """These words and slots with any case and punctuation, and numbers written any way."""
+        junction, slots = Junction(final=True), self._slots_with(cards)
+        for item in reversed(pattern):
+            ways = slots.get(item) or [self._words(self._same.get(item, (item,)))]
+            junction = Junction([(words, junction) for words in ways])
         return junction
 
     def small_talk(self) -> Junction:
@@ -52,13 +53,16 @@ class PhraseGraphs:
     def _vocabulary(self, words: tuple[str, ...], prior: float = 0.0) -> Vocabulary:
         return Vocabulary.of(self.network, dict.fromkeys(words, prior))
 
-    def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
+    def _slots_with(self, cards: tuple[str, ...]) -> dict[str, list[Vocabulary]]:
         names = {
             name: 0.0 if n == 0 else ARTICLE if name.endswith(spellings[0]) else EXTRA_WORD
             for spellings in map(self._grammar.spellings, cards)
             for n, name in enumerate(spellings)
         }
-        slots = self._slots | ({"{card}": [Vocabulary.of(self.network, names)]} if names else {})
+        return self._slots | ({"{card}": [Vocabulary.of(self.network, names)]} if names else {})
+
+    def _phrases(self, intents: frozenset[Intent], cards: tuple[str, ...]) -> Junction:
+        slots = self._slots_with(cards)
         if intents & {Intent.CARDS, Intent.MEND}:
             slots["{word}"] = [self._card_words()]
         patterns = {p for intent in intents for p in self._grammar.patterns[intent]}

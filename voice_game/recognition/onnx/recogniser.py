@@ -10,6 +10,7 @@ from voice_game.audio.vad import BLOCK
 from voice_game.language.commands import Intent
 from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Phrase
+from voice_game.language.templates import Pattern
 from voice_game.language.words.sounds import Sounds
 from voice_game.recognition.evidence import Hurry, Scored, Scores, prior
 from voice_game.recognition.onnx import free_memory
@@ -67,8 +68,19 @@ class ScoringRecogniser:
         for graphs, told in asked:
             opinions.append(Opinion(graphs, graphs.network.listen(encoded(graphs.network), told, hurry), seconds))
             opinions[-1].form(expected, hurried, meaning_of)
-            scored, first = self._scored(opinions, expected, hurried), opinions[0]
-            yield Scores(first.text, first.transcript.score, scored, seconds, _clarity(audio), alone)
+            texts, scored = [opinion.text for opinion in opinions], self._scored(opinions, expected, hurried)
+            fill = partial(self._filled, tuple(opinions), expected)
+            yield Scores(texts, opinions[0].transcript.score, scored, seconds, _clarity(audio), alone, fill)
+
+    def _filled(
+        self, opinions: Sequence[Opinion], expected: Expected, pattern: Pattern, intent: Intent
+    ) -> list[Scored]:
+        def meaning_of(text: str) -> Meaning:
+            return self._grammar.fill(pattern, intent, text, expected.cards) or text
+
+        return self._scored(
+            [each.on_pattern(pattern, expected.cards, meaning_of) for each in opinions], expected, False
+        )
 
     def _meaning(self, text: str, expected: Expected) -> Meaning:
         if phrase := self._grammar.parse(text, expected):
