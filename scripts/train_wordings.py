@@ -64,7 +64,9 @@ class Examples:
         self.numbers = {name for names in self.grammar.numbers.values() for name in names}
         self.remarks = [line for kind, line in self.lines if kind == "remark" and not {"{", "?"} & set(line)]
         # Talk about a card, cut off before it: what leads up to a move that is not meant.
-        starts = (line.partition("{card}")[0].split() for kind, line in self.lines if kind == "talk" and "{card}" in line)
+        starts = (
+            line.partition("{card}")[0].split() for kind, line in self.lines if kind == "talk" and "{card}" in line
+        )
         self.beginnings = sorted({" ".join(words[:-cut]) for words in starts for cut in (1, 2) if len(words) > cut + 1})
         kinds = {kind for kind, _ in self.lines}
         self.phrases: dict[str, list[str]] = {}
