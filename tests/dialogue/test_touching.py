@@ -225,3 +225,10 @@ def test_a_no_typed_ahead_belongs_to_the_last_line_that_asks_something():
         players = guessing()
         players.referee.typed.extend(map(Typed, ["touch whale", *lines]))
         assert players.settle().revealed == revealed
+
+
+def test_a_doubtful_yes_counts_only_the_second_time_and_never_beside_a_refusal():
+    players = guessing().type("whale").say("yes", sure=False, likely=True).settle()
+    assert players.revealed == [] and players.say("yes", sure=False, likely=True).settle().revealed == ["whale"]
+    players = guessing().type("whale").say("yes", sure=False).say("yes", sure=False, likely=True)
+    assert players.say("yes", sure=False).settle().revealed == []

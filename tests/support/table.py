@@ -63,12 +63,12 @@ class Players:
         self.referee.take(signal)
         return self
 
-    def speak(self, text, *others, sure=True, close=False):
+    def speak(self, text, *others, sure=True, close=False, likely=False):
         """Say something that takes half a second, with `others` as its less likely readings. Nothing has settled."""
         self.signal(Voices()).wait(0.5)
         grammar, expected = self.referee.dealer.language.grammar, self.referee.dialogue.expected
         readings = tuple(filter(None, (grammar.parse(each, expected) for each in (text, *others))))
-        return self.signal(Heard(text, readings, sure, close, ends=self.referee.now))
+        return self.signal(Heard(text, readings, sure, close, likely=likely, ends=self.referee.now))
 
     def say(self, text, *others, **how):
         """Speak, and wait until the referee has answered and listens again."""

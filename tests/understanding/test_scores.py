@@ -34,3 +34,4 @@ def test_a_yes_is_asked_about_if_either_opinion_would_as_soon_hear_something_els
     assert decide("", [yes, Candidate(*rival, (-12.0, -12.0))], GUESSING, 0).sure
     heard = decide("", [yes, Candidate(*rival, scores)], GUESSING, 0)
     assert heard.readings[0] == yes.phrase and not heard.sure
+    assert not (heard.likely and rival[0])

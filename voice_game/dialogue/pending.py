@@ -24,8 +24,8 @@ def yes(d: Dialogue, heard: Heard) -> Dialogue:
             return hold(d)
         case Marked() as marked:
             return guesses.ask_about(d, marked)
-        case Question() as question if not heard.sure:
-            return d.ask(question)
+        case Question() as question if not (heard.sure or (heard.likely and question.half_answered)):
+            return d.ask(replace(question, half_answered=heard.likely))
         case Question() as question if question.phrase.intent.command.cost is Cost.CARD_OR_TURN:
             return guesses.restart_beat(d, question)
         case Question() as question:

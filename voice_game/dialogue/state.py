@@ -81,6 +81,8 @@ class Proposal(Timed):
 class Question(Proposal):
     # The card was only named, so the question may be unwelcome.
     unprompted: bool = False
+    # It is being asked again after a likely yes.
+    half_answered: bool = False
 
 
 @dataclass(frozen=True)

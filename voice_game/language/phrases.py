@@ -60,6 +60,8 @@ class Heard:
     close: bool = False
     # So plainly said that it cannot have been a noise.
     distinct: bool = False
+    # A yes that is not sure, but in which nobody heard a refusal. Two in a row will do.
+    likely: bool = False
     # No words fit it well: a murmur, or speech that was lost in one.
     garbled: bool = False
     # When the speech ended.

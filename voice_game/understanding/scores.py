@@ -79,6 +79,8 @@ VETO = -13.0
 SECONDED, AGREED = -15.0, -11.0
 # A yes is one short word, which many others sound like. Every opinion must put it this far ahead of all else.
 UNANIMOUS = 5.0
+# Short of that, it is still likely if every opinion puts it this far ahead of a no.
+NO_REFUSAL = 3.0
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
@@ -186,7 +188,11 @@ def decide(transcript: str, candidates: Sequence[Candidate], expected: Expected,
     opposed = any(_action(other) != _action(phrase) for other in rivals if other.intent is not Intent.TOUCH_WHAT)
     readings = dict.fromkeys([phrase, *cards, *(other for _, other in rest)])
     sure = phrase.intent is Intent.NO or (sure and not opposed and not cards)
-    return Heard(best.text, tuple(readings), sure, close=bool(cards), distinct=best.score > DISTINCT)
+    heard = Heard(best.text, tuple(readings), sure, close=bool(cards), distinct=best.score > DISTINCT)
+    if sure and phrase.intent is Intent.YES and _least_lead(best, candidates) < UNANIMOUS:
+        refusals = [other for other in candidates if other.phrase == Phrase(Intent.NO)]
+        return replace(heard, sure=False, likely=_least_lead(best, refusals) >= NO_REFUSAL)
+    return heard
 
 
 def _action(phrase: Phrase) -> Intent:
@@ -215,8 +221,6 @@ def _bar(phrase: Phrase, expected: Expected) -> Bar:
 def _convincing(candidate: Candidate, candidates: Sequence[Candidate], bar: Bar) -> bool:
     score, margin = candidate.score, _margin(candidate, candidates)
     if candidate.costly and min(candidate.scores) < AGREED:
-        return False
-    if candidate.phrase == Phrase(Intent.YES) and _least_lead(candidate, candidates) < UNANIMOUS:
         return False
     if candidate.phrase and candidate.phrase.cards:
         # If "touch" alone explains the sound better, the card is a guess.

@@ -52,7 +52,7 @@ class Players:
     def insist(self, text, done, about="", voice="slt"):
         for _ in range(TRIES):
             self.say(text, voice)
-            if self._follow(done, about or text.split()[-1], voice):
+            if self._follow(done, about or text.split()[-1]):
                 return
         pytest.fail(f"{text!r} was never understood:\n{self.game.terminal}")
 
@@ -61,12 +61,12 @@ class Players:
         self.insist(text, lambda: len(self.game.events(event)) > before, about, voice)
         return self.game.events(event)[-1]
 
-    def _follow(self, done, about, voice):
+    def _follow(self, done, about):
         stirred = time.monotonic()
         while not done():
             table = sees(self.screen, "table", bool)
             if table["ear"] == "listening" and "yes" in table["answers"]:
-                self.say("yes" if about in table["prompt"].lower() else "no", voice)
+                self.say("yes" if about in table["prompt"].lower() else "no")
                 time.sleep(0.8)
             if table["ear"] != "listening" or table["answers"]:
                 stirred = time.monotonic()

@@ -156,4 +156,4 @@ def test_all_the_code_that_builds_a_model_is_in_its_key(monkeypatch):
         node.module for node in imports
     }
     used = [file for file in folder.glob("*.py") if f"{rebuilt_model.__package__}.{file.stem}" in names]
-    assert {file.stem for file in used if file.read_bytes() not in code} <= {"memory"}
+    assert {file.stem for file in used if file.read_bytes() not in code} <= {"free_memory"}

@@ -16,7 +16,7 @@ from voice_game.audio.samples import RATE, Samples
 from voice_game.audio.segmenter import KEPT, Fragment
 from voice_game.dialogue.dialogue import Dialogue
 from voice_game.errors import UserError
-from voice_game.game.moves import Clue, Cover, Decline, Foul, Move, Touch
+from voice_game.game.moves import Clue, Cover, Decline, Foul, Move, TimeUp, Touch
 from voice_game.game.table import Table
 from voice_game.language.commands import Intent, When
 from voice_game.language.grammar import Grammar
@@ -88,6 +88,9 @@ def _lines(move: Move, table: Table, grammar: Grammar, script: Script) -> list[s
             # A visible word gives an illegal one to rule on.
             illegal = example(Intent.NAMED_CLUE, word=words[table.visible[0]], number=script.number(1))
             return [illegal, example(Intent.FOUL)]
+        case TimeUp() if not table.clue:
+            # No phrase ends a turn that has no clue, except a foul whose penalty is declined.
+            return [*_lines(Foul(), table, grammar, script), example(Intent.NO_COVER)]
         case Decline():
             return [example(Intent.NO_COVER)]
         case _:
