@@ -88,7 +88,7 @@ def _echo(sound: Samples, ends: float, heard: Blocks) -> Finding:
     echo = Echo()
     echo.played(sound, ends - len(sound) / RATE)
     for block, at in heard:
-        echo.hear(block, at)
+        echo.clean(block, at)
     if echo.delay is None:
         return True, "The microphone does not hear the loudspeaker."
     finding = f"The delay is about {echo.delay * 1000:.0f} ms, so the referee waits {echo.tail:.2f} s after speaking."

@@ -37,9 +37,10 @@ class Hearing:
         self._jobs: deque[_Job] = deque()
 
     def feed(self, block: Samples, ends: float, deaf: bool, expected: Callable[[], Expected]) -> Cue | None:
+        block = self._echo.clean(block, ends)
         if deaf:
             self.interrupt()
-            return Objection() if self._echo.hear(block, ends) else None
+            return Objection() if self._echo.somebody_spoke else None
         cue, listener = self._segmenter.feed(block, ends), self.listener
         if cue is None or listener is None:
             return None
