@@ -52,6 +52,7 @@ class Product:
             simulation.type(line)
         outcome.events.clear()
         began = time.process_time()
+        simulation.add_echo(audio)
         simulation.listen(audio)
         simulation.fall_silent()
         outcome.cpu_seconds = time.process_time() - began

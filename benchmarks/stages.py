@@ -88,6 +88,8 @@ class Simulated:
 
     def say(self, text: str, attempt: int, move: bool) -> None:
         (sound, _), playback = self._voice(text, attempt), self._referee.playback
+        if not playback.volume:
+            self._simulation.add_echo(sound)
         began = time.process_time()
         self._microphone.hear(sound)
         self._microphone.until(lambda: playback.speaking, PATIENCE if move else BREATH)

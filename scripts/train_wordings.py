@@ -14,6 +14,7 @@ import wordfreq
 from torch import nn
 from torch.nn import functional
 
+from scripts.wording_lines import read_lines
 from voice_game.language import tagger
 from voice_game.language.commands import Intent
 from voice_game.language.grammar import Grammar
@@ -36,16 +37,6 @@ class Example(NamedTuple):
     tokens: list[Token]
     slot: list[int]
     number: int | None
-
-
-def read_lines(pack: Pack) -> list[tuple[str, str]]:
-    lines, kind = [], ""
-    for line in map(str.strip, (pack.folder / "wordings.txt").read_text(encoding="utf-8").splitlines()):
-        if line.startswith("["):
-            kind = line.strip("[]")
-        elif line and not line.startswith("#"):
-            lines.append((kind, line))
-    return lines
 
 
 class Examples:

@@ -104,7 +104,7 @@ def test_replay_ends_quietly_when_its_reader_has_had_enough(tmp_path):
 @pytest.mark.parametrize(
     ("flags", "expected"),
     [
-        ([], ["moonshine-base", "whisper-small"]),
+        ([], ["moonshine-base", "whisper-small", "minilm"]),
         (["--language", "fr"], ["whisper-small"]),
         (["--engine", "vosk"], ["vosk-model-small-en-us-0.15"]),
     ],

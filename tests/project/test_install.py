@@ -27,7 +27,7 @@ def call(*command, cwd):
 def test_an_installed_copy_hosts_a_game(host, tmp_path, origin):
     source, installed = tmp_path / "source", tmp_path / "mes jeux é"
     (source / "models").mkdir(parents=True)
-    for name in (*PACKAGED, "models/models.toml"):
+    for name in (*PACKAGED, "models/models.toml", "models/speakers"):
         (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, source / name)
     with_pip = find_spec("pip") is not None
     pip = [sys.executable, "-m", "pip"] if with_pip else ["uv", "pip"]

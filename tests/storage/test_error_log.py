@@ -1,7 +1,5 @@
 from concurrent.futures import Future
 
-import numpy as np
-
 from tests.support.games import KEY
 from tests.support.table import Players
 from voice_game.audio.segmenter import Fragment
@@ -15,8 +13,7 @@ def test_a_recognisers_error_is_logged_without_its_words():
         raise ValueError(f"touch whale {KEY}")
     except ValueError as error:
         result.set_exception(error)
-    fragment = Fragment.__new__(Fragment)
-    vars(fragment).update(audio=np.zeros(1), ends=players.referee.now)
+    fragment = Fragment([], players.referee.now, 0)
     players.referee.hearing._jobs.append(_Job(fragment, True, result))
     assert "say it again" in players.settle().said[0]
     log = error_log.file().read_text()

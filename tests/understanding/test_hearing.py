@@ -53,6 +53,7 @@ def reply(players, text, voice="rms"):
 
 
 def until_it_speaks(players, *parts):
+    players.simulation.add_echo(talk(1, SENTENCE, voice="rms"))
     players.simulation.listen(talk(1, *parts, voice="rms"))
     for _ in range(100):
         if players.referee.playback.speaking:
@@ -113,21 +114,50 @@ def test_fillers_and_plurals(line):
 
 
 @pytest.mark.parametrize("gap", [0.3, 0.5, 1.0])
-def test_a_touch_right_after_someone_elses_sentence_becomes_a_question(gap):
-    players = hear(guessing(), say(SENTENCE, "slt"), gap, "touch piano")
+def test_a_touch_right_after_someone_elses_sentence_stands_by_itself(gap):
+    assert hear(guessing(), say(SENTENCE, "slt"), gap, "touch piano").revealed == ["piano"]
+
+
+@pytest.mark.parametrize("gap", [0.6, 1.0])
+def test_a_touch_right_after_the_same_persons_sentence_becomes_a_question(gap):
+    players = hear(guessing(), SENTENCE, gap, "touch piano")
     assert (players.said, players.revealed) == (["Touch piano?"], [])
 
 
-def test_a_clue_right_after_someone_elses_sentence_becomes_a_question():
-    players = hear(table(), say(SENTENCE, "slt"), 0.6, "ocean, two")
+def test_a_clue_stands_after_someone_elses_sentence_and_is_asked_about_after_ones_own():
+    assert hear(table(), say(SENTENCE, "slt"), 0.6, "ocean, two").clues == [("ocean", 2)]
+    players = hear(table(), SENTENCE, 0.6, "ocean, two")
     assert (players.said, players.clues) == (["Ocean, two?"], [])
     assert hear(players, "yes").clues == [("ocean", 2)]
 
 
 def test_a_clue_in_the_middle_of_talk_needs_a_pause_or_a_yes():
-    players = hear(table(), say(SENTENCE, "slt"), 3, "animal nine")
+    talking = say(SENTENCE, "slt"), 0.6, say("what a shame that is", "slt"), 2
+    players = hear(table(), *talking, "animal nine")
     assert (players.said, players.clues) == (["Animal, nine?"], [])
-    assert hear(table(), say(SENTENCE, "slt"), 3, "animal", 0.25, "nine").clues == [("animal", 9)]
+    assert hear(table(), *talking, "animal", 0.25, "nine").clues == [("animal", 9)]
+
+
+def after_a_touch(words, gap, voice="slt"):
+    """With the referee's own echo. The longer gap puts the words over its read-back."""
+    players = guessing()
+    players.simulation.add_echo(talk(1, SENTENCE, voice="rms"))
+    return hear(players, "touch piano", gap, say(words, voice))
+
+
+@pytest.mark.parametrize("gap", [0.4, 0.8, 1.6])
+def test_someone_elses_remark_lets_a_touch_go_on(gap):
+    assert after_a_touch("this is so exciting", gap).revealed == ["piano"]
+
+
+@pytest.mark.parametrize("gap", [0.4, 0.8, 1.6])
+@pytest.mark.parametrize("words", ["no", "that is a bad idea", "what about the castle", "marmalade"])
+def test_an_objection_another_card_or_one_strange_word_stops_it(words, gap):
+    assert after_a_touch(words, gap).revealed == []
+
+
+def test_the_movers_own_words_stop_it():
+    assert after_a_touch("and then we lose", 0.4, voice="rms").revealed == []
 
 
 def test_please_after_a_pause_does_not_call_a_touch_off():
@@ -231,7 +261,7 @@ def test_a_ten_minute_monologue_leaves_no_backlog_and_no_sound_behind(monkeypatc
     # The models keep nothing between utterances, so the rest of the ten minutes only counts what they would be given.
     given = []
     listener = players.referee.hearing.listener
-    monkeypatch.setattr(listener, "_understand", lambda audio, *_: given.append(len(audio)) or Heard(SENTENCE))
+    monkeypatch.setattr(listener, "_understand", lambda audio, *_, **__: given.append(len(audio)) or Heard(SENTENCE))
     for _ in range(600 * RATE // len(breath)):
         players.simulation.listen(breath)
     monkeypatch.undo()
@@ -243,7 +273,7 @@ def test_a_ten_minute_monologue_leaves_no_backlog_and_no_sound_behind(monkeypatc
 
 def sound_held_by(ear):
     """The number of samples that the ear can reach, its models aside."""
-    seen, waiting, samples = {id(ear.listener.recogniser)}, [ear], 0
+    seen, waiting, samples = {id(ear.listener.recogniser), id(language().tagger)}, [ear], 0
     while waiting:
         if id(thing := waiting.pop()) not in seen and not (callable(thing) or inspect.ismodule(thing)):
             seen.add(id(thing))

@@ -3,9 +3,11 @@
 import pytest
 
 from tests.support.games import WORDS
+from tests.support.table import language
 from voice_game.language.commands import Intent
 from voice_game.language.phrases import Expected, Phrase
-from voice_game.understanding.scores import Candidate, decide
+from voice_game.recognition.evidence import Scored, Scores
+from voice_game.understanding.scores import Candidate, decide, weigh
 
 GUESSING = Expected(tuple(WORDS), frozenset({Intent.TOUCH, Intent.PASS, Intent.YES}), asked=frozenset({Intent.YES}))
 MOVES = [
@@ -35,3 +37,10 @@ def test_a_yes_is_asked_about_if_either_opinion_would_as_soon_hear_something_els
     heard = decide("", [yes, Candidate(*rival, scores)], GUESSING, 0)
     assert heard.readings[0] == yes.phrase and not heard.sure
     assert not (heard.likely and rival[0])
+
+
+@pytest.mark.parametrize(("transcript", "sure"), [("Tuch wale", True), ("touchwhale hang on", False)])
+def test_a_touch_is_asked_about_if_one_opinion_heard_more_words(transcript, sure):
+    scored = [Scored(*MOVES[0], (-4.0, -0.1)), Scored(None, transcript, (-3.0, -9.0))]
+    evidence = Scores([transcript, MOVES[0][1]], -3.0, scored, 2.0, 25.0, False, None)
+    assert weigh(evidence, language().grammar, GUESSING)[0].sure is sure

@@ -80,7 +80,7 @@ class Demo(Simulation):
         if self._aloud:
             self._voice = stack.enter_context(Voice(pack, settings.voice, settings.rate, settings.volume))
             self.referee.playback = Playback(self, self, Echo(), settings.volume)
-        self._room = np.random.default_rng(0)
+        self._noise = np.random.default_rng(0)
         self._quiet_since, self._events = 0.0, 0
 
     def perform(self, deal: Deal) -> None:
@@ -156,7 +156,7 @@ class Demo(Simulation):
         self._caption(self._captions[who], line)
         self._sound(speech * self._volume)
         padded = np.pad(speech, (int(BEFORE * RATE), int(AFTER * RATE)))
-        self.listen(padded + self._room.normal(0, ROOM_NOISE, len(padded)).astype(np.float32))
+        self.listen(padded + self._noise.normal(0, ROOM_NOISE, len(padded)).astype(np.float32))
         while (self._game.busy or isinstance(self._game.pending, Marked)) and (due := self.referee.deadline):
             self.referee.advance(due)
 

@@ -8,14 +8,14 @@ from voice_game.audio.samples import Samples
 from voice_game.dialogue import announcements, playing, real_cards, signals, turn_taking
 from voice_game.dialogue.dialogue import Dialogue, Stage
 from voice_game.dialogue.set_up import SET_UP
-from voice_game.dialogue.state import State
+from voice_game.dialogue.state import Beat, State
 from voice_game.errors import UserError
 from voice_game.game.key import Deal
 from voice_game.game.seats import KEYBOARD, Role, Source
 from voice_game.language.phrases import Heard
 from voice_game.speech.playback import Playback
 from voice_game.storage.save_format import Saved
-from voice_game.understanding.hearing import Hearing
+from voice_game.understanding.hearing import Hearing, Speaking
 
 Emit = Callable[[str, Mapping[str, object]], None]
 # Seconds before the same fault is announced again.
@@ -102,7 +102,7 @@ class Referee:
     def hear(self, block: Samples, ends: float) -> None:
         """Take the microphone's next block."""
         self.now = max(self.now, ends)
-        if signal := self.hearing.feed(block, ends, self.playback.speaking, lambda: self.dialogue.expected):
+        if signal := self.hearing.feed(block, ends, self._speaking, lambda: self.dialogue.expected):
             self.take(signal)
         self.advance(ends)
 
@@ -159,6 +159,12 @@ class Referee:
     def take(self, signal: signals.Input) -> None:
         self._run(turn_taking.step(self.dialogue, signal))
 
+    @property
+    def _speaking(self) -> Speaking:
+        if not self.playback.speaking:
+            return Speaking.NO
+        return Speaking.READ_BACK if isinstance(self.state.pending, Beat) else Speaking.ANYTHING_ELSE
+
     def _enter(self, stage: Stage) -> None:
         """Only a break outlasts a stage."""
         self.stage, self.state, self.warnings = stage, State(paused=self.state.paused), []
@@ -182,7 +188,8 @@ class Referee:
         """Return the effects that follow from it."""
         match effect:
             case signals.Say(text):
-                self.hearing.interrupt()
+                if not isinstance(self.state.pending, Beat):
+                    self.hearing.interrupt()
                 self.playback.say(effect, self.now)
                 self._emit("say", {"text": text})
             case signals.Chime(name):

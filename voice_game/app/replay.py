@@ -68,7 +68,8 @@ class Player:
             simulation.type(line)
         if scene.audio:
             audio_starts = simulation.referee.now
-            simulation.listen(read_audio(scene.audio))
+            simulation.add_echo(audio := read_audio(scene.audio))
+            simulation.listen(audio)
             simulation.fall_silent()
 
     def _recogniser(self, settings: Settings) -> Recogniser:

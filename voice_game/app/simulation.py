@@ -11,6 +11,7 @@ from voice_game.app.dealer import Dealer
 from voice_game.app.referee import Emit, Referee
 from voice_game.audio.echo import Echo
 from voice_game.audio.samples import RATE, Samples
+from voice_game.audio.simulated_echo import SimulatedEcho, babble
 from voice_game.audio.vad import BLOCK, BLOCK_SECONDS
 from voice_game.game.seats import MICROPHONE
 from voice_game.language.language import Language
@@ -30,7 +31,10 @@ class Simulation:
     def __init__(
         self, language: Language, settings: Settings, recogniser: Recogniser | None, emit: Emit, seed: str = ""
     ) -> None:
-        echo, self._busy_until = Echo(), 0.0
+        echo = self._echo = Echo()
+        self._busy_until = 0.0
+        # None until there is a recording for it to be in: the referee's voice is silent until then.
+        self._room: SimulatedEcho | None = None
         hearing = Hearing(echo, _at_once)
         hearing.listener = Listener(recogniser, language) if recogniser else None
         dealer = Dealer(language, settings, random.Random(seed))
@@ -41,9 +45,15 @@ class Simulation:
         self.referee.type(line, MICROPHONE)
         self.settle()
 
+    def add_echo(self, recording: Samples) -> None:
+        """From now on the referee hears itself, a little louder than the speech in `recording`, as at a real table."""
+        self._room, self.referee.playback.volume = SimulatedEcho(recording), 1
+        self._room.teach(self._echo, self.referee.now)
+
     def listen(self, audio: Samples) -> None:
         for block in np.pad(audio, (0, -len(audio) % BLOCK)).reshape(-1, BLOCK):
-            self.referee.hear(block, self.referee.now + BLOCK_SECONDS)
+            ends = self.referee.now + BLOCK_SECONDS
+            self.referee.hear(self._room.add(block, ends) if self._room else block, ends)
 
     def settle(self) -> None:
         """Let time pass until the referee has finished and any cancel window has closed. A question stays open."""
@@ -69,17 +79,22 @@ class Simulation:
     def render(self, text: str) -> Future[Samples]:
         pauses = sum(text.count(f"{mark} ") for mark in ".,:?!")
         seconds = SECONDS_A_LETTER * len(text) + SECONDS_A_PAUSE * pauses
-        return _at_once(lambda: np.zeros(int(seconds * RATE), np.float32))
+        return _at_once(lambda: babble(text, seconds) if self._room else np.zeros(int(seconds * RATE), np.float32))
 
     def prepare(self, texts: Iterable[str]) -> None:
         """Silence needs no rendering ahead."""
 
     def play(self, samples: Samples, rate: int) -> float:
-        self._busy_until = max(self._busy_until, self.referee.now) + len(samples) / rate
+        starts = max(self._busy_until, self.referee.now)
+        if self._room:
+            self._room.play(samples, starts)
+        self._busy_until = starts + len(samples) / rate
         return self._busy_until
 
     def hush(self) -> None:
         self._busy_until = self.referee.now
+        if self._room:
+            self._room.hush(self.referee.now)
 
 
 def _at_once(work: Callable[[], T]) -> Future[T]:

@@ -157,6 +157,7 @@ class Echo:
         if not sounds or not self._left:
             self._left.append(block)
             self._noises.clear()
+            self._talk.append(False)
             self.somebody_spoke = False
             return block
         heard, left, error = np.append(self._heard[-2], block), block, np.zeros(len(BANDS))

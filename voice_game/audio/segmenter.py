@@ -4,7 +4,9 @@ Silero alone takes a room's murmur for one endless sentence, so a block must als
 """
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,17 +48,41 @@ class _Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Fragment:
-    audio: Samples
+    blocks: list[_Block]
     starts: float
-    ends: float
-    # The loudest moment, in dB above the room.
-    rise: float
-    # How long Silero was sure of a voice, in seconds.
-    voiced: float
-    # Where speech resumes after each inner pause, as (offset in samples, pause in seconds).
-    pauses: tuple[tuple[int, float], ...]
     # Goes up whenever the referee has spoken: fragments on either side of that do not belong together.
     exchange: int
+
+    @cached_property
+    def audio(self) -> Samples:
+        return np.concatenate([block.samples for block in self.blocks])
+
+    @cached_property
+    def ends(self) -> float:
+        return max((block.ends for block in self.blocks if block.speech), default=self.starts)
+
+    @property
+    def rise(self) -> float:
+        """The loudest moment, in dB above the room."""
+        return max(block.rise for block in self.blocks)
+
+    @property
+    def voiced(self) -> float:
+        """How long Silero was sure of a voice, in seconds."""
+        return sum(block.speech and block.voice > 0.5 for block in self.blocks) * BLOCK_SECONDS
+
+    @cached_property
+    def pauses(self) -> list[tuple[int, int]]:
+        """The first block of each inner pause, and the first after it."""
+        spoken = [n for n, block in enumerate(self.blocks) if block.speech]
+        return [(before + 1, after) for before, after in pairwise(spoken) if after - before > LULL]
+
+    def cuts(self) -> Iterator[tuple["Fragment", "Fragment"]]:
+        """What comes before and after each pause. Both parts have some of its silence."""
+        for first, resumes in self.pauses:
+            rest = self.blocks[max(first, resumes - FAINT_GAP) :]
+            starts = self.blocks[resumes].ends - BLOCK_SECONDS
+            yield Fragment(self.blocks[:resumes], self.starts, self.exchange), Fragment(rest, starts, self.exchange)
 
 
 @dataclass(frozen=True)
@@ -91,6 +117,11 @@ class Segmenter:
     @property
     def open(self) -> bool:
         return self._starts is not None
+
+    @property
+    def voice_lately(self) -> float:
+        """Silero's highest chance of a voice in the last half second."""
+        return max((block.voice for block in list(self._blocks)[-16:]), default=0)
 
     def interrupt(self) -> None:
         """Forget the speech under way: the referee is speaking, or audio was lost."""
@@ -148,14 +179,4 @@ class Segmenter:
 
     def _fragment(self, starts: float) -> Fragment:
         blocks = [block for block in self._blocks if block.ends > starts - LEAD_IN_BLOCKS * BLOCK_SECONDS + 1e-3]
-        spoken = [n for n, block in enumerate(blocks) if block.speech]
-        gaps = [(after, after - before - 1) for before, after in pairwise(spoken)]
-        return Fragment(
-            audio=np.concatenate([block.samples for block in blocks]),
-            starts=starts,
-            ends=self.last_speech,
-            rise=max(block.rise for block in blocks),
-            voiced=sum(block.speech and block.voice > 0.5 for block in blocks) * BLOCK_SECONDS,
-            pauses=tuple(((at - min(gap, 4)) * BLOCK, gap * BLOCK_SECONDS) for at, gap in gaps if gap >= LULL),
-            exchange=self._exchange,
-        )
+        return Fragment(blocks, starts, self._exchange)

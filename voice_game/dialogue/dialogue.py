@@ -158,7 +158,7 @@ class Dialogue:
         return self.with_speech(sentences=tuple(sentences[1:]), last_said=tuple(sentences)).utter(sentences[0])
 
     def utter(self, text: str, chime: str = "") -> "Dialogue":
-        """The referee is deaf while it speaks, so whatever is pending has its time afresh afterwards."""
+        """Nobody can answer while the referee speaks, so whatever is pending has its time afresh afterwards."""
         said = f"{self.speech.said} {text}" if self.speech.said_at == self.now else text
         speaking = self.with_speech(speaking=True, voices=None, settling=None, said=said, said_at=self.now)
         pending = replace(self.timed, ends=None) if self.timed else self.pending

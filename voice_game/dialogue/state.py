@@ -12,7 +12,8 @@
     Spelling     a card's homophone                   next reading
     Misheard     a withdrawn clue
 
-* unless it took the place of a beat. The last three never lapse: they wait behind whatever else is raised.
+* unless it `survives_talk`. Someone else's remark changes nothing, and their unclear words turn a Beat into a Question.
+The last three never lapse: they wait behind whatever else is raised.
 """
 
 from dataclasses import dataclass

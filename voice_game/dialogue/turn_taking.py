@@ -9,7 +9,7 @@ from voice_game.dialogue.signals import Chime, Finished, Input, Played, Tap, Tim
 from voice_game.dialogue.state import Beat, Marked
 from voice_game.game.seats import Device
 from voice_game.language.commands import CLUES, TOUCHES, Intent
-from voice_game.language.phrases import Heard, Phrase
+from voice_game.language.phrases import Heard, Phrase, Talk
 from voice_game.understanding.cues import Glimpse, Objection, Voices
 
 # All in seconds. Between the sentences of a long answer, to hear "stop".
@@ -92,8 +92,11 @@ def _typed(d: Dialogue, heard: Heard) -> Dialogue:
 
 
 def _heard(d: Dialogue, heard: Heard) -> Dialogue:
-    if heard.noise:
+    if heard.noise or heard.talk is Talk.REMARK:
         return d
+    if heard.talk is Talk.UNCLEAR and not heard.readings:
+        # It may have been an objection, so a move under way becomes a question. Any question survives it.
+        return d.with_speech(settling=replace(d.speech.settling, sure=False)) if d.speech.settling else pending.hold(d)
     if d.speech.settling and heard.readings:
         heard = _following(d.speech.settling, heard)
     return _tick(d.with_speech(settling=heard), heard) if heard.readings else _settled(d, heard)

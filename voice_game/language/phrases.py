@@ -1,6 +1,7 @@
 """What somebody said, and what they could have said."""
 
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache
 
 from voice_game.game.moves import Number
@@ -49,6 +50,17 @@ class Expected:
         return self.fitting | self.misplaced
 
 
+class Talk(Enum):
+    """How words that are no phrase bear on a move under way."""
+
+    # The mover's own, or anyone's while no move is under way.
+    MAY_OBJECT = auto()
+    # The rest are someone else's.
+    OBJECTION = auto()
+    REMARK = auto()
+    UNCLEAR = auto()
+
+
 @dataclass(frozen=True)
 class Heard:
     text: str = ""
@@ -71,6 +83,9 @@ class Heard:
     # More speech has begun since.
     more: bool = False
     source: Source = MICROPHONE
+    talk: Talk = Talk.MAY_OBJECT
+    # Each opinion's own words.
+    transcripts: tuple[str, ...] = ()
 
     @property
     def phrase(self) -> Phrase:

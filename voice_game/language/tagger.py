@@ -32,6 +32,7 @@ class Token(NamedTuple):
 
 
 class Tagged(NamedTuple):
+    tokens: list[Token]
     # The probability of each kind of line, and of each token being the card or clue word, and the number.
     kinds: dict[str, float]
     slot: Floats
@@ -87,7 +88,7 @@ class Tagger:
         pooled = np.concatenate([states.max(axis=1), states.mean(axis=1)], axis=1)[:, None]
         kinds = _softmax(self._linear(pooled, w["kinds_weight"], w["kinds_bias"]))[:, 0].mean(axis=0)
         tags = _sigmoid(self._linear(states, w["tags_weight"], w["tags_bias"])).mean(axis=0)
-        return Tagged(dict(zip(self.kinds, kinds.tolist(), strict=True)), tags[:, 0], tags[:, 1])
+        return Tagged(list(tokens), dict(zip(self.kinds, kinds.tolist(), strict=True)), tags[:, 0], tags[:, 1])
 
     def _run(self, embedded: Floats, way: str) -> Floats:
         """One direction of the GRU, as PyTorch defines it. The axes are network, token and feature."""

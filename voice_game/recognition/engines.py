@@ -6,6 +6,7 @@ from importlib.util import find_spec
 from voice_game.errors import UserError
 from voice_game.language.grammar import Grammar
 from voice_game.language.pack import Pack
+from voice_game.recognition import remarks
 from voice_game.recognition.evidence import Recogniser
 from voice_game.storage import models
 from voice_game.storage.models.copies import known, own_folders
@@ -33,7 +34,9 @@ def model_names(pack: Pack, settings: Settings) -> list[str]:
     names_a_vosk_model = settings.engine == "auto" and "vosk" in pack.about["engines"] and _named_model(settings)
     engines = chosen(pack, "vosk" if names_a_vosk_model else settings.engine)
     scoring = {"moonshine": "moonshine-base", "whisper": settings.whisper_model}
-    return [scoring.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
+    names = [scoring.get(name) or _named_model(settings) or _vosk_model(pack, settings) for name in engines]
+    encoder = remarks.model_name(pack.folder)
+    return [*names, encoder] if encoder and engines[0] in SCORING else names
 
 
 def for_vosk(model: str) -> bool:
@@ -42,7 +45,7 @@ def for_vosk(model: str) -> bool:
 
 def prepare(names: list[str], settings: Settings) -> None:
     """Rebuild downloaded models now, so that the first game starts at once."""
-    for name in (name for name in names if not for_vosk(name) and find_spec("onnxruntime")):
+    for name in (name for name in names if named(name).engine in SCORING and find_spec("onnxruntime")):
         from voice_game.recognition.onnx import rebuilt_model
 
         rebuilt_model.prepare(name, settings.models)
@@ -62,8 +65,12 @@ def load(pack: Pack, grammar: Grammar, settings: Settings) -> Recogniser:
     from voice_game.recognition.onnx.networks import Network
     from voice_game.recognition.onnx.recogniser import ScoringRecogniser
 
-    networks = [Network.load(name, pack.code, settings.models) for name in names]
-    return ScoringRecogniser(networks, grammar, Lexicon(pack))
+    networks = [Network.load(name, pack.code, settings.models) for name in names if named(name).engine in SCORING]
+    if not (name := remarks.model_name(pack.folder)):
+        return ScoringRecogniser(networks, grammar, Lexicon(pack), None)
+    # Being small, it can be checked byte by byte at every start.
+    encoder = remarks.SentenceEncoder(models.mend(name, settings.models))
+    return ScoringRecogniser(networks, grammar, Lexicon(pack), remarks.Remarks(pack.folder, encoder))
 
 
 def _named_model(settings: Settings) -> str:

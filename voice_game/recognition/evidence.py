@@ -75,6 +75,12 @@ class Recogniser(Protocol):
     def evidence(self, audio: Samples, expected: Expected, hurry: Hurry) -> Iterator[Scores | Transcripts]:
         """Each adds an opinion to the last, and costs time: stop when you have enough. A glimpse may get none."""
 
+    def same_speaker(self, first: Samples, second: Samples) -> float:
+        """The chance that one person said both. Without the means to tell, 1."""
+
+    def remark_score(self, text: str) -> float:
+        """About 1 for a harmless remark and -1 for an objection. Without the means to tell, 0."""
+
     def unknown(self, cards: Sequence[str]) -> list[str]:
         """The cards that this engine cannot hear by name."""
 

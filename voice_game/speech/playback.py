@@ -31,7 +31,7 @@ class Loudspeaker(Protocol):
 
 class Playback:
     def __init__(self, voice: Renderer, loudspeaker: Loudspeaker, echo: Echo, volume: float) -> None:
-        self._voice, self._loudspeaker, self._echo, self._volume = voice, loudspeaker, echo, volume
+        self._voice, self._loudspeaker, self._echo, self.volume = voice, loudspeaker, echo, volume
         # Each announcement's chime, or "" once that has been played, and its speech.
         self._waiting: deque[tuple[str, Future[Samples]]] = deque()
         # What is being called out, and whether it has begun to play.
@@ -61,7 +61,7 @@ class Playback:
             self.hush(now)
 
     def chime(self, name: str) -> None:
-        self._play(chime(name) * self._volume)
+        self._play(chime(name) * self.volume)
 
     def hush(self, now: float) -> None:
         self._waiting.clear()

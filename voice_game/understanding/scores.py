@@ -15,7 +15,7 @@ from voice_game.language.commands import CLUES, TOUCHES, Cost, Intent
 from voice_game.language.grammar import Grammar
 from voice_game.language.phrases import Expected, Heard, Phrase
 from voice_game.recognition.evidence import IMPOSSIBLE, Scored, Scores, prior
-from voice_game.text import fold
+from voice_game.text import fold, squash
 
 # The first opinion's share of a score: Moonshine's, or where Whisper listens alone, that of Whisper told the cards.
 FIRST, FIRST_ALONE = 0.35, 0.6
@@ -81,6 +81,8 @@ SECONDED, AGREED = -15.0, -11.0
 UNANIMOUS = 5.0
 # Short of that, it is still likely if every opinion puts it this far ahead of a no.
 NO_REFUSAL = 3.0
+# A costly move is asked about if a transcript has this many letters more, or this many after the very phrase.
+MORE_LETTERS, MORE_AFTER = 7, 3
 # Two cards closer than this are a close call.
 CLOSE = 2.5
 # A card with a weak score and a weak margin (their sum) is asked about, unless one model is confident of it.
@@ -132,11 +134,20 @@ def weigh(evidence: Scores, grammar: Grammar, expected: Expected) -> tuple[Heard
     ]
     final = not _needs_second_opinion(candidates, expected, _hard(evidence, grammar, expected))
     heard = decide(evidence.transcripts[0], candidates, expected, _handicap(evidence))
+    if heard.sure and heard.phrase.intent.command.cost is Cost.CARD_OR_TURN:
+        spoken = (one.text for one in candidates if not one.phrase and one.text in evidence.transcripts)
+        heard = replace(heard, sure=not any(_says_more(text, heard.text) for text in spoken))
     best = max(candidates, key=lambda candidate: candidate.score, default=None)
     made_out = heard.sure or (heard.readings and best and not best.costly and max(best.scores) > MADE_OUT)
     if not made_out and any(map(grammar.invented, [evidence.transcripts[0], *([best.text] if best else [])])):
         return Heard(noise=True, garbled=True), final
     return replace(heard, garbled=not heard.readings and (best is None or best.score < GARBLED)), final
+
+
+def _says_more(transcript: str, phrase: str) -> bool:
+    """Either model can skip words, and they may be an objection: "touch whale", for "touch whale, I object"."""
+    said, meant = squash(transcript), squash(phrase)
+    return len(said) - len(meant) >= (MORE_AFTER if said.startswith(meant) else MORE_LETTERS)
 
 
 def _handicap(evidence: Scores) -> float:

@@ -6,6 +6,7 @@ from voice_game.language.commands import CLUES, Cost, Intent
 from voice_game.language.language import Language
 from voice_game.language.phrases import Expected, Heard
 from voice_game.recognition.evidence import Scores
+from voice_game.text import words_of
 from voice_game.understanding import scores, wordings
 from voice_game.understanding.wordings import Wording
 
@@ -51,8 +52,10 @@ def doubted(evidence: Scores, language: Language, expected: Expected, heard: Hea
     """Whether one of the pack's phrases was said as a question, or is more often talk than a clue."""
     if heard.intent is None or language.tagger is None or not wordings.is_move(heard.intent):
         return False
-    if heard.intent is Intent.CLUE and not language.grammar.written_number(heard.text.rstrip(".!? ").split()[-1]):
-        return wordings.read(language, heard.text.rstrip("?"), expected) is None
+    if heard.intent is Intent.CLUE:
+        # "Beer too": no opinion wrote a number, and the words are those of talk.
+        numbered = any(map(language.grammar.written_number, words_of(" ".join([heard.text, *evidence.transcripts]))))
+        return not numbered and wordings.read(language, heard.text.rstrip("?"), expected) is None
     return heard.intent.command.cost is Cost.CARD_OR_TURN and all(text.endswith("?") for text in evidence.transcripts)
 
 
@@ -71,7 +74,9 @@ def _wording(text: str, language: Language, expected: Expected) -> Wording | Non
         phrase.intent not in expected.fitting or grammar.everyday(phrase.word, phrase.number)
     )
     unnamed = phrase.intent is not Intent.TOUCH and "{card}" in wording.pattern and not phrase.cards
-    return None if (known and " " not in known.word) or (bare and not new_clue) or unnamed else wording
+    # One word may be a card, or the first half of a clue.
+    lone = len(wording.pattern) == 1 and phrase.intent not in expected.asked
+    return None if lone or (known and " " not in known.word) or (bare and not new_clue) or unnamed else wording
 
 
 def _alike(one: Wording, other: Wording) -> bool:

@@ -49,14 +49,22 @@ class _Kind(NamedTuple):
     outright: dict[str, float]
 
 
-def read(language: Language, text: str, expected: Expected) -> Wording | None:
-    """None for talk."""
+def tag(language: Language, text: str, cards: tuple[str, ...]) -> Tagged | None:
     words, grammar = tokens_of(text), language.grammar
     if language.tagger is None or not 0 < len(words) <= MOST_TOKENS:
         return None
+    named = grammar.cards_in(words, cards)
+    return language.tagger.tag(
+        [Token(word, n in named, grammar.number(word) is not None) for n, word in enumerate(words)]
+    )
+
+
+def read(language: Language, text: str, expected: Expected) -> Wording | None:
+    """None for talk."""
+    if (tagged := tag(language, text, expected.cards)) is None:
+        return None
+    grammar, tokens, words = language.grammar, tagged.tokens, tokens_of(text)
     cards = grammar.cards_in(words, expected.cards)
-    tokens = [Token(word, n in cards, grammar.number(word) is not None) for n, word in enumerate(words)]
-    tagged = language.tagger.tag(tokens)
     kind = _likeliest(tagged, expected)
     bare_clue = len(words) == 2 and grammar.written_number(words[1]) and Intent.CLUE in expected.fitting
     if kind is None and bare_clue and tagged.kinds[Intent.CLUE] >= BARE_CLUE:

@@ -191,3 +191,25 @@ def test_play_goes_on_when_the_sound_comes_back_and_nothing_is_acted_on_late(bri
         game.process.send_signal(signal.SIGCONT)
     players.move("touch piano", "reveal")
     assert [event["word"] for event in game.events("reveal")] == ["piano"]
+
+
+def test_a_touch_survives_a_remark_over_its_read_back_and_an_objection_there_stops_it(host, soundcard, wires, tmp_path):
+    soundcard.loop_back()
+    game = host("--deal", deal_file(tmp_path), card=soundcard)
+    game.event("ready")
+    game.type("ocean, three")
+    game.event("clue")
+    players = Players(game, soundcard, wires)
+
+    def touch(card, words):
+        """Return the first that the referee says after the read-back."""
+        sees(players.screen, "table", lambda table: table["ear"] == "listening")
+        before = len(game.events("say"))
+        soundcard.speak(talk(1.5, f"touch {card}", 0.1, voice="rms"))
+        assert game.event("say", before + 1)["text"] == f"{card.title()}…"
+        soundcard.speak(talk(words, 0.1, voice="slt"))
+        return game.event("say", before + 2)["text"]
+
+    assert "agent" not in touch("piano", "that is a bad idea") and not game.events("reveal")
+    game.type("no")
+    assert "red agent" in touch("piano", "this is so exciting")

@@ -19,6 +19,8 @@ from voice_game.recognition.onnx.networks import Network, Unwanted
 from voice_game.recognition.onnx.opinion import Meaning, Opinion
 from voice_game.recognition.onnx.phrase_graphs import PhraseGraphs
 from voice_game.recognition.onnx.whisper_window import LEVEL
+from voice_game.recognition.remarks import Remarks
+from voice_game.recognition.speakers import Speakers, same_speaker
 from voice_game.text import fold, words_of
 
 # In nats, for a card named with an article or in the plural.
@@ -30,9 +32,12 @@ PADDED = -2.5
 class ScoringRecogniser:
     """The first network hears everything. The second, if there is one, gives the next opinion."""
 
-    def __init__(self, networks: Sequence[Network], grammar: Grammar, lexicon: Lexicon) -> None:
+    def __init__(
+        self, networks: Sequence[Network], grammar: Grammar, lexicon: Lexicon, remarks: Remarks | None
+    ) -> None:
         self._networks, self._grammar, self._lexicon = networks, grammar, lexicon
         self._sounds = Sounds(lexicon.pack)
+        self._speakers, self._remarks = Speakers(), remarks
         self.allow(())
         free_memory.give_back()
 
@@ -44,6 +49,12 @@ class ScoringRecogniser:
 
     def unknown(self, cards: Sequence[str]) -> list[str]:
         return []
+
+    def same_speaker(self, first: Samples, second: Samples) -> float:
+        return same_speaker(self._speakers.voiceprint(first), self._speakers.voiceprint(second))
+
+    def remark_score(self, text: str) -> float:
+        return self._remarks.score(text) if self._remarks else 0.0
 
     def evidence(self, audio: Samples, expected: Expected, hurry: Hurry) -> Iterator[Scores]:
         try:

@@ -34,6 +34,12 @@ class VoskRecogniser:
     def unknown(self, cards: Sequence[str]) -> list[str]:
         return [card for card in cards if not self._model.written(self._grammar.spellings(card)[0])]
 
+    def same_speaker(self, first: Samples, second: Samples) -> float:
+        return 1.0
+
+    def remark_score(self, text: str) -> float:
+        return 0.0
+
     def evidence(self, audio: Samples, expected: Expected, hurry: Hurry) -> Iterator[Transcripts]:
         # The guided decode alone would tick at talk, and both would only hold up the real answer.
         if not hurry:
