@@ -77,6 +77,11 @@ class Examples:
     def seen(self) -> set[str]:
         """Each kind's words and pairs of words, for telling a usual wording from a strange one."""
         found = set()
+        for kind, line in self.lines:
+            # Of talk, only what is shaped like a clue is kept: "season three".
+            *start, last = tokens_of(line)
+            if kind in TALK and len(start) == 1 and (last == "{number}" or last in self.numbers):
+                found.add(f"talk {tagger.plain(Token(start[0]))} {{number}}")
         for kind, line in [*self.lines, *((kind, line) for kind, lines in self.phrases.items() for line in lines)]:
             for team in self.teams.values() if kind not in TALK else ():
                 words = tokens_of(line.replace("{team}", team.lower()))

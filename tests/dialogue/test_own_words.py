@@ -116,8 +116,8 @@ def test_the_time_left():
 
 
 def test_the_rules_are_given_as_this_table_has_set_them():
-    assert "does not allow compounds" in Players().type("can a clue be two words").said[0]
-    assert "also allows compounds" in Players(compounds=True).type("can a clue be two words").said[0]
+    assert "Not allowed here: compounds" in Players().type("can a clue be two words").said[0]
+    assert "Also allowed here: compounds" in Players(compounds=True).type("can a clue be two words").said[0]
     assert "at random" in Players(random_penalty=True).type("what is a foul").said[0]
     assert "nine agents" in Players(mode="coop").type("how do we win").said[0]
 
@@ -178,3 +178,36 @@ def test_a_pack_without_wordings_understands_its_phrases(tmp_path):
         shutil.copy(file, tmp_path)
     players = Players("ocean two", language=str(tmp_path)).type("we're picking piano", "touch whale")
     assert players.revealed == ["whale"]
+
+
+@pytest.mark.parametrize("word", ["animal", "food", "money", "love", "coffee", "story"])
+def test_a_word_of_small_talk_is_a_clue_like_any_other(word):
+    assert Players().type(f"{word} two").said == [f"{word.title()}, two."]
+
+
+@pytest.mark.parametrize("line", ["episode five", "thirty two"])
+def test_what_people_count_is_not_taken_for_a_clue(line):
+    assert Players().type(line).clues == []
+
+
+def test_a_touch_before_the_clue_is_confirmed_brings_the_question_back():
+    players = Players().say("ocean two", sure=False).forget().type("touch whale")
+    assert players.said[-1] == "Ocean, two?"
+    assert players.type("yes", "touch whale").revealed == ["whale"]
+
+
+def test_after_an_unanswered_second_clue_a_touch_may_be_the_other_teams():
+    players = Players(*GUESSING).type("music, three", "touch piano")
+    assert players.revealed == []
+    assert players.said[-1] == "Red is still guessing. Touch piano for Red?"
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_an_answer_about_the_second_clue_settles_whose_turn_it_is(answer):
+    assert Players(*GUESSING).type("music, three", answer, "touch piano").revealed == ["piano"]
+
+
+def test_the_score_of_a_finished_game_starts_with_the_winner():
+    players = Players(*GUESSING)
+    players.type(f"touch {players.table.words[-1]}").forget()
+    assert players.type("who won?").said[0].startswith("Blue wins")

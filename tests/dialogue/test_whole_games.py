@@ -183,7 +183,7 @@ def test_a_game_saved_between_a_foul_and_its_random_cover_gets_the_cover():
 
 def test_awkward_cards_are_pointed_out_aloud_once_and_stay_on_screen():
     players = Players("ocean, two", words=["pass", "night", "knight", "bat", "cat", *WORDS[5:]])
-    assert "pass sounds like a command" in players.opening[0] and "sound the same" in players.opening[0]
+    assert "pass, sounds like a command" in players.opening[0] and "sound the same" in players.opening[0]
     assert "bat" not in players.opening[0].lower() and len(players.status.notices) == 3
     assert players.type("touch pass", "touch row one, third card").revealed == ["pass", "knight"]
 

@@ -90,7 +90,8 @@ def _the_clue(d: Dialogue) -> str:
 
 def _score(d: Dialogue) -> str:
     left = {team.value: d.table.agents_left(team) for team in Team}
-    return d.line("score", **left, yours=left[d.table.starter], theirs=left[d.table.starter.other])
+    score = d.line("score", **left, yours=left[d.table.starter], theirs=left[d.table.starter.other])
+    return f"{standing(d)} {score}" if d.table.winner else score
 
 
 def _clues(d: Dialogue, team: Team) -> str:

@@ -85,7 +85,10 @@ def give(d: Dialogue, heard: Heard) -> Dialogue:
         return d.say_at_length(answers.to(d, Intent.WHAT_CLUE))
     if correctable(d) and not was_invited and (phrase.intent is Intent.CLUE or not heard.sure):
         prompt = d.line("ask_change_clue", word=phrase.word, number=d.script.number(phrase.number))
-        return d.ask(Question(Phrase(Intent.NEW_WORD), prompt, draft=given))
+        # It may be the other team's, after a guess that was never confirmed.
+        return d.remember(turn_in_doubt=d.table.rules.rivals).ask(
+            Question(Phrase(Intent.NEW_WORD), prompt, draft=given)
+        )
     return judge(d, given) if heard.sure and not unannounced else _ask(d, given)
 
 

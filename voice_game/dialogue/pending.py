@@ -41,7 +41,7 @@ def no(d: Dialogue, heard: Heard) -> Dialogue:
     if not d.timed or isinstance(d.timed, ReadBack) or clues.offered(d):
         return clues.offer_another(d)
     # The table has said that the turn goes on.
-    in_doubt = d.state.turn_in_doubt and d.timed.phrase.intent is not Intent.PASS
+    in_doubt = d.state.turn_in_doubt and d.timed.phrase.intent not in (Intent.PASS, Intent.NEW_WORD)
     d = d.remember(marked=(), turn_in_doubt=in_doubt)
     return d.close() if isinstance(d.pending, Marked) else d.close().hush().utter(d.line("called_off"))
 

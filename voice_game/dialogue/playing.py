@@ -143,6 +143,9 @@ def _understood(d: Dialogue, heard: Heard) -> Dialogue:
         return pending.talk(d)
     if not heard.sure and intent.command.cost is Cost.SETBACK:
         return d.close().ask(Question(heard.phrase, d.line("ask_command", phrase=answers.wording(d, heard.phrase))))
+    if intent in TOUCHES and d.timed and clues.offered(d) and (reason := d.objection(Touch)):
+        # The table took the question about the clue for its read-back.
+        return d.say(reason).ask(d.timed)
     if intent in _REPLIES:
         return _REPLIES[intent](d, heard)
     return _OTHERS[intent](d.close(), heard) if intent in _OTHERS else d.close()

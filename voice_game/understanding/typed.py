@@ -6,6 +6,7 @@ from dataclasses import replace
 import regex
 
 from voice_game.game.moves import UNLIMITED
+from voice_game.language import tagger
 from voice_game.language.commands import CLUES, Intent
 from voice_game.language.grammar import Grammar
 from voice_game.language.language import Language
@@ -61,7 +62,12 @@ def _may_be_other_words(language: Language, phrase: Phrase, text: str) -> bool:
         return False
     if " " in phrase.word:
         return not (phrase.word in language.long_names or (phrase.word.title() in text))
-    return phrase.intent is Intent.CLUE and not _set_apart(language.grammar, text)
+    if phrase.intent is not Intent.CLUE or _set_apart(language.grammar, text):
+        return False
+    # The tagger takes any word of small talk, such as "food", for a sign of talk, so a plain clue is not put to it.
+    plain = len(words_of(text)) == 2 and language.grammar.written_number(words_of(text)[1])
+    counted = language.tagger.familiar(["talk"], [f"{tagger.plain(tagger.Token(phrase.word))} {{number}}"])
+    return not plain or counted or language.judge.is_number(phrase.word)
 
 
 def _in_own_words(language: Language, text: str, expected: Expected, phrase: Phrase | None) -> Heard | None:

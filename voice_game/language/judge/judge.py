@@ -78,10 +78,13 @@ class Judge:
             return Ruling(Verdict.ILLEGAL, "substring", card)
         return ruling
 
+    def is_number(self, clue: str) -> bool:
+        return loose_squash(clue).isdigit() or self._finder().morphology.numbers.issuperset(loose_fold(clue).split())
+
     def _by_itself(self, clue: str) -> Ruling:
         finder = self._finder()
         words = loose_fold(clue).split()
-        if len(loose_squash(clue)) == 1 or loose_squash(clue).isdigit() or finder.morphology.numbers.issuperset(words):
+        if len(loose_squash(clue)) == 1 or self.is_number(clue):
             return _LEGAL
         kinds = [entry.kind for entry in finder.readings(clue)]
         initials = all(len(word) == 1 and word.isascii() for word in words)
