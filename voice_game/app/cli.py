@@ -33,7 +33,7 @@ def parser() -> argparse.ArgumentParser:
     play.add_argument("--words", metavar="FILE", help="deal from this word list, and skip the set-up screen")
     start = play.add_mutually_exclusive_group()
     start.add_argument("--deal", metavar="FILE", type=Path, help="start at once on this deal")
-    start.add_argument("--resume", action="store_true", help="go on with the unfinished game")
+    start.add_argument("--resume", action="store_true", help="go on with the last game")
     play.add_argument("--port", type=int, help="the screens' port")
     play.add_argument("--no-browser", action="store_true", help="open no browser")
     play.add_argument("--events", metavar="FILE", type=Path, help="append each event to this file as a JSON line")

@@ -21,7 +21,7 @@ END = 9
 LEAD_IN_BLOCKS = 10
 # Speech that stands less than this many dB above the room loses its soft sounds in it, and so has longer gaps.
 DROWNED, DROWNED_END = 23.0, 14
-# No phrase lasts longer, so no more of a monologue is kept.
+# A little more than the longest phrase, so no more of a monologue is kept.
 KEPT = 190
 ROOM_MEMORY = 160
 # (chance of a voice, dB above the room): either pair starts a fragment. Silero is often unsure of one short word.

@@ -15,7 +15,7 @@ from voice_game.language.phrases import Expected, Heard, Phrase, Talk
 from voice_game.recognition.evidence import Recogniser
 from voice_game.text import words_of
 from voice_game.understanding.decisions import understand
-from voice_game.understanding.other_speakers import OtherSpeakers, Speech
+from voice_game.understanding.other_speakers import OtherSpeakers, Utterance
 
 # Speech with more pauses than this is talk that runs on.
 MOST_PAUSES = 4
@@ -66,7 +66,7 @@ class Listener:
         self._others = OtherSpeakers(recogniser, language)
         self._before: _Before | None = None
         # The last move that talk could still call off.
-        self._last_move, self._moved = Speech(np.zeros(0, np.float32), ""), -AFTER_A_MOVE
+        self._last_move, self._moved = Utterance(np.zeros(0, np.float32), ""), -AFTER_A_MOVE
         # How far above the room the last phrase stood.
         self._player = 0.0
         # The last two sentences that were no phrase: when each ended, and enough of it to know the voice.
@@ -96,9 +96,11 @@ class Listener:
         heard = self._hear(fragment, expected, thorough=move is not None and costly)
         cost = heard.phrase.intent.command.cost if heard.readings else Cost.NOTHING
         if heard.intent in CLUES or cost is Cost.CARD_OR_TURN:
-            self._last_move, self._moved = Speech(fragment.audio, heard.text), fragment.ends
+            self._last_move, self._moved = Utterance(fragment.audio, heard.text), fragment.ends
         elif move and not (heard.noise or heard.intent in expected.asked or (heard.sure and cost is not Cost.NOTHING)):
-            talk = self._others.after_move(move, Speech(fragment.audio, heard.text), heard.transcripts, expected.cards)
+            talk = self._others.after_move(
+                move, Utterance(fragment.audio, heard.text), heard.transcripts, expected.cards
+            )
             # A clue stands whatever the others say: they can correct it once it has been read back.
             if talk is Talk.REMARK or not (costly or heard.readings or talk is Talk.MAY_OBJECT):
                 return replace(heard, talk=Talk.REMARK, readings=())
@@ -158,7 +160,7 @@ class Listener:
         if before.heard.readings:
             return self._others.one_person(before.audio, fragment.audio)
         return self._others.leads_up(
-            Speech(before.audio, before.heard.text), Speech(fragment.audio, text), expected.cards
+            Utterance(before.audio, before.heard.text), Utterance(fragment.audio, text), expected.cards
         )
 
     def _unfinished(self, before: _Before, fragment: Fragment) -> bool:

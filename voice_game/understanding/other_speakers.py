@@ -26,7 +26,7 @@ A_REMARK, NO_OBJECTION, AN_OBJECTION = 0.35, 0.15, -0.35
 UNFINISHED, NO_MOVE = 0.3, 0.3
 
 
-class Speech(NamedTuple):
+class Utterance(NamedTuple):
     audio: Samples
     text: str
 
@@ -45,7 +45,7 @@ class OtherSpeakers:
     def one_person(self, first: Samples, second: Samples) -> bool:
         return self._recogniser.same_speaker(first, second) >= ONE_PERSON
 
-    def leads_up(self, talk: Speech, move: Speech, cards: tuple[str, ...]) -> bool:
+    def leads_up(self, talk: Utterance, move: Utterance, cards: tuple[str, ...]) -> bool:
         """Whether talk and the move that follows it may be one sentence: "I wouldn't... touch shark"."""
         if self._language.grammar.hedged(talk.text) or self._chance("unfinished", talk.text, cards) >= UNFINISHED:
             return True
@@ -53,7 +53,7 @@ class OtherSpeakers:
         remark = same < ONE_PERSON and self._recogniser.remark_score(talk.text) >= A_REMARK
         return same >= TWO_PEOPLE and (not remark or self._talk_together(talk, move, cards))
 
-    def after_move(self, move: Speech, talk: Speech, transcripts: Sequence[str], cards: tuple[str, ...]) -> Talk:
+    def after_move(self, move: Utterance, talk: Utterance, transcripts: Sequence[str], cards: tuple[str, ...]) -> Talk:
         same = self._recogniser.same_speaker(move.audio, talk.audio)
         scores = [self._recogniser.remark_score(text) for text in transcripts]
         if same >= ONE_PERSON:
@@ -67,7 +67,7 @@ class OtherSpeakers:
             return Talk.UNCLEAR
         return Talk.UNCLEAR if same >= TWO_PEOPLE and self._talk_together(move, talk, cards) else Talk.REMARK
 
-    def _talk_together(self, first: Speech, second: Speech, cards: tuple[str, ...]) -> bool:
+    def _talk_together(self, first: Utterance, second: Utterance, cards: tuple[str, ...]) -> bool:
         """Whether, if one person did say both, they would be no move: "touch shark... and we lose"."""
         return self._chance("talk", " ".join(words_of(f"{first.text} {second.text}")), cards) >= NO_MOVE
 

@@ -76,7 +76,7 @@ def _whisper_encoder(g: GraphBuilder, config: Config) -> str:
 
 
 def _with_silence(g: GraphBuilder, layer: str, keys: str, values: str) -> list[str]:
-    """Keys, values and mask: those of the standing silence (see window.py), then the audio's own."""
+    """Keys, values and mask: those of the standing silence (see whisper_window.py), then the audio's own."""
     joined = [
         g.op("Concat", g.input(f"{layer}.silence_{part}"), g.op("Identity", own, name=f"{layer}.own_{part}"), axis=1)
         for part, own in (("k", keys), ("v", values))
