@@ -26,7 +26,7 @@ WORTH_ASKING, OVER_TALK, LEAST = 0.4, 2.5, 0.2
 # so far more talk is like one.
 SURE = {None: (0.85, 0.85), Intent.TOUCH: (0.97, 0.55), Intent.PASS: (0.995, 0.995), Intent.FOUL: (0.995, 0.995)}
 SURE_IF_APART = 0.97
-# A word and a number, while a clue is awaited, are worth a question from a lower chance: "under two".
+# A word and a number, while a clue is awaited, are worth a question from a lower chance: "love for two".
 BARE_CLUE = 0.1
 MOST_TOKENS = 40
 
@@ -66,7 +66,7 @@ def read(language: Language, text: str, expected: Expected) -> Wording | None:
     grammar, tokens, words = language.grammar, tagged.tokens, tokens_of(text)
     cards = grammar.cards_in(words, expected.cards)
     kind = _likeliest(tagged, expected)
-    bare_clue = len(words) == 2 and grammar.written_number(words[1]) and Intent.CLUE in expected.fitting
+    bare_clue = len(words) in (2, 3) and grammar.written_number(words[-1]) and Intent.CLUE in expected.fitting
     if kind is None and bare_clue and tagged.kinds[Intent.CLUE] >= BARE_CLUE:
         kind = _Kind(Intent.CLUE, tagged.kinds[Intent.CLUE], {})
     if kind is None or (words[-1] == "?" and is_move(kind.intent)):
