@@ -38,7 +38,7 @@ def perform(language, stack, mishear=None):
     if mishear:
         listener = game.referee.hearing.listener
         hear = listener.hear
-        listener.hear = lambda fragment, expected: mishear(hear(fragment, expected))
+        listener.hear = lambda fragment, expected: [mishear(heard) for heard in hear(fragment, expected)]
     game.perform(Deal.from_fields(find(language).read("demo")))
     return game.referee.dealer.table
 

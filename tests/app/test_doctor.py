@@ -29,10 +29,12 @@ def doctor(tmp_path, soundcard):  # noqa: F811
 
 
 def test_all_is_well_with_sound_and_a_model(doctor, soundcard, tmp_path):  # noqa: F811
-    whisper = models.folder("whisper-small", "")
+    (tmp_path / "mine").mkdir()
+    for name in ("whisper-small", "minilm"):
+        (tmp_path / "mine" / name).symlink_to(models.folder(name, ""))
     soundcard.loop_back()
     with soundcard.speaking(silence(30)):
-        done, findings = doctor("--engine", "whisper", "--models", str(whisper))
+        done, findings = doctor("--engine", "whisper", "--models", str(tmp_path / "mine"))
     assert set(findings) == {"voice", "microphone", "loudspeaker", "echo", "model"}
     assert (done.returncode, "FAULT" in done.stdout) == (0, False), done.stdout
     assert str(tmp_path / "config" / "voice-game" / "config.toml") in done.stdout

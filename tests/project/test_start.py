@@ -132,7 +132,9 @@ def test_an_old_python_hands_the_work_to_a_newer_one_or_says_what_to_install(mac
 def test_the_lock_pins_every_dependency_and_names_no_address():
     lock = (ROOT / "requirements.lock").read_text()
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    wanted = [line for group in (project["dependencies"], *project["optional-dependencies"].values()) for line in group]
+    # PyTorch is too large to lock for the few who refit a language pack.
+    extras = [group for name, group in project["optional-dependencies"].items() if name != "train"]
+    wanted = [line for group in (project["dependencies"], *extras) for line in group]
     names = {re.match(r"[\w-]+", line)[0].lower().replace("_", "-") for line in wanted}
     assert names - set(re.findall(r"^([\w-]+)==", lock, re.MULTILINE)) == set(), "run scripts/lock.sh"
     assert "://" not in lock

@@ -191,6 +191,8 @@ class Watched(Players):
             self._ask(Intent.NAMED_CLUE, word="volcano", number="2")
         else:
             self._ask(Intent.TOUCH, card=table.words[table.visible[act.card % len(table.visible)]])
+            if "yes" in self.status.answers:
+                self._ask(Intent.YES)
         self.settle()
 
     def _ask(self, intent, **slots):

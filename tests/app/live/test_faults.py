@@ -18,7 +18,7 @@ from voice_game.storage import models, paths
 from voice_game.storage.models.pinned import pinned
 
 host, wires = hosted.host, screens_referee.wires
-MODELS = ("moonshine-base", "whisper-small")
+MODELS = ("moonshine-base", "whisper-small", "minilm")
 WATCH_NETWORK = """
 import sys
 def watch(event, details):
