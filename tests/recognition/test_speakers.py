@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tests.support.speech import VOICES, say, silence
+from tests.support.speech import VOICES, from_seat, say, silence
 from voice_game.audio.samples import RATE
 from voice_game.recognition.speakers import Speakers, same_speaker
 
@@ -19,10 +19,7 @@ def voiceprint():
 
 def seated(speech, seat):
     """With the seat's own echoes, and noise 15 dB down."""
-    time = np.arange(RATE // 4) / RATE
-    response = np.random.default_rng(seat).normal(0, 0.03, len(time)) * np.exp(-time / 0.045)
-    response[0] = 1
-    heard = np.convolve(speech, response)[: len(speech)]
+    heard = from_seat(speech, seat)
     noise = np.random.default_rng(len(speech)).normal(0, heard.std() / 10 ** (15 / 20), len(heard))
     return (heard + noise).astype(np.float32)
 

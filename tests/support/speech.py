@@ -37,6 +37,14 @@ def say(text, voice="slt"):
     return speech
 
 
+def from_seat(speech, seat):
+    """With the echoes of one place in a room. Without any, all voices seem to come from the same chair."""
+    time = np.arange(RATE // 4) / RATE
+    response = np.random.default_rng(seat).normal(0, 0.03, len(time)) * np.exp(-time / 0.045)
+    response[0] = 1
+    return np.convolve(speech, response)[: len(speech)].astype(np.float32)
+
+
 def silence(seconds):
     """A quiet room, since no real microphone gives exact zeros."""
     return np.random.default_rng(0).normal(0, 3e-4, round(seconds * RATE)).astype(np.float32)
