@@ -211,3 +211,8 @@ def test_the_score_of_a_finished_game_starts_with_the_winner():
     players = Players(*GUESSING)
     players.type(f"touch {players.table.words[-1]}").forget()
     assert players.type("who won?").said[0].startswith("Blue wins")
+
+
+@pytest.mark.parametrize("line", ["I never said yes", "who said yes", "yes but wait"])
+def test_the_words_of_a_yes_in_another_order_reveal_nothing(line):
+    assert Players(*GUESSING).type("piano", line).revealed == []

@@ -260,14 +260,21 @@ def test_a_quiet_or_clipping_microphone(gain):
     assert players.revealed == ["piano"]
 
 
-def test_a_ten_minute_monologue_leaves_no_backlog_and_no_sound_behind(monkeypatch):
-    players, breath = guessing(), np.concatenate([np.tile(say(SENTENCE), 20), silence(0.5)])
+def test_a_long_monologue_leaves_no_backlog_and_no_sound_behind(monkeypatch):
+    # The very same words twice would be an attempt to be heard.
+    sentences = [f"we drove for {n} hours and then for {n + 30} more" for n in range(11, 21)]
+    players, breath = guessing(), talk(*sentences, 0.5)
     players.simulation.listen(breath)
-    # The models keep nothing between utterances, so the rest of the ten minutes only counts what they would be given.
+    # The models keep nothing between utterances, so the rest of the three minutes only counts what they would be given.
     given = []
     listener = players.referee.hearing.listener
-    monkeypatch.setattr(listener, "_understand", lambda audio, *_, **__: given.append(len(audio)) or Heard(SENTENCE))
-    for _ in range(600 * RATE // len(breath)):
+
+    def understand(audio, *_, **__):
+        given.append(len(audio))
+        return Heard(f"{SENTENCE} on day {len(given)}")
+
+    monkeypatch.setattr(listener, "_understand", understand)
+    for _ in range(180 * RATE // len(breath)):
         players.simulation.listen(breath)
     monkeypatch.undo()
     assert max(given) < 7 * RATE

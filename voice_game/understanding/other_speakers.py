@@ -19,9 +19,9 @@ from voice_game.understanding import wordings
 TWO_PEOPLE, CUT, ONE_PERSON = 0.15, 0.3, 0.8
 # Seconds of speech on each side of a cut.
 SHORTEST_PART = 0.35
-# On the scale of `Remarks.score`: what the best opinion's words must reach to be a remark, and any other's. Below the
-# last, in every opinion, they are an objection.
-A_REMARK, NO_OBJECTION, AN_OBJECTION = 0.35, 0.15, -0.35
+# On the scale of `Remarks.score`. After a move, the best opinion must be plainly a remark, since a misheard objection is
+# like neither kind, and no other may be near an objection. Below the last, in every opinion, the words are one.
+PLAIN_REMARK, A_REMARK, NO_OBJECTION, AN_OBJECTION = 0.6, 0.35, 0.15, -0.35
 # The tagger's chances from which words are the start of a sentence about a card, and a whole sentence is talk.
 UNFINISHED, NO_MOVE = 0.3, 0.3
 
@@ -63,7 +63,7 @@ class OtherSpeakers:
         # One word may be a misheard "no" or "stop".
         made_out = len(scores) > 1 and all(len(words_of(text)) > 1 for text in transcripts)
         names_card = any(self._language.grammar.cards_in(tokens_of(text), cards) for text in transcripts)
-        if names_card or not (made_out and scores[-1] >= A_REMARK and min(scores) >= NO_OBJECTION):
+        if names_card or not (made_out and scores[-1] >= PLAIN_REMARK and min(scores) >= NO_OBJECTION):
             return Talk.UNCLEAR
         return Talk.UNCLEAR if same >= TWO_PEOPLE and self._talk_together(move, talk, cards) else Talk.REMARK
 

@@ -126,7 +126,7 @@ def _sure(language: Language, kind: _Kind, tokens: list[Token], slot: list[int])
     if kind.chance < likely or sum(kind.outright.values()) < outright or tokens[-1].text == "?":
         return False
     words, pairs = tagger.wording(tokens, slot)
-    if intent.command.cost is Cost.CARD_OR_TURN and intent is not Intent.YES:
+    if intent.command.cost is Cost.CARD_OR_TURN:
         return familiar(pairs) and not language.grammar.doubts(" ".join(token.text for token in tokens))
     # Whatever is said around a clue, it is plain where it stands apart with its number.
     before, after = tokens[: slot[0]][-1:] if slot else [], tokens[slot[-1] + 1 :][:2] if slot else []
