@@ -44,3 +44,10 @@ def test_a_touch_is_asked_about_if_one_opinion_heard_more_words(transcript, sure
     scored = [Scored(*MOVES[0], (-4.0, -0.1)), Scored(None, transcript, (-3.0, -9.0))]
     evidence = Scores([transcript, MOVES[0][1]], -3.0, scored, 2.0, 25.0, False, None)
     assert weigh(evidence, language().grammar, GUESSING)[0].sure is sure
+
+
+def test_in_loud_noise_a_yes_needs_a_longer_lead_or_a_second_saying():
+    candidates = [Candidate(Phrase(Intent.YES), "yeah", (-4.0, -2.0)), Candidate(None, "hand", (-11.0, -9.0))]
+    assert decide("", candidates, GUESSING, 0).sure
+    heard = decide("", candidates, GUESSING, 1)
+    assert heard.likely and not heard.sure

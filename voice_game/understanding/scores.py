@@ -77,7 +77,8 @@ VETO = -13.0
 # It finds "touch" and "yeah" there too. A costly move needs this much from the first opinion to be heard at all, and
 # from every opinion to be acted on.
 SECONDED, AGREED = -15.0, -11.0
-# A yes is one short word, which many others sound like. Every opinion must put it this far ahead of all else.
+# A yes is one short word, which many others sound like. Every opinion must put it this far ahead of all else, and
+# twice as far in loud noise, which leaves little of any short word but its vowel.
 UNANIMOUS = 5.0
 # Short of that, it is still likely if every opinion puts it this far ahead of a no.
 NO_REFUSAL = 3.0
@@ -200,7 +201,8 @@ def decide(transcript: str, candidates: Sequence[Candidate], expected: Expected,
     readings = dict.fromkeys([phrase, *cards, *(other for _, other in rest)])
     sure = phrase.intent is Intent.NO or (sure and not opposed and not cards)
     heard = Heard(best.text, tuple(readings), sure, close=bool(cards), distinct=best.score > DISTINCT)
-    if sure and phrase.intent is Intent.YES and _least_lead(best, candidates) < UNANIMOUS:
+    in_loud_noise = handicap > WHISPER_ALONE
+    if sure and phrase.intent is Intent.YES and _least_lead(best, candidates) < UNANIMOUS * (1 + in_loud_noise):
         refusals = [other for other in candidates if other.phrase == Phrase(Intent.NO)]
         return replace(heard, sure=False, likely=_least_lead(best, refusals) >= NO_REFUSAL)
     return heard
