@@ -19,8 +19,8 @@ from voice_game.understanding import wordings
 TWO_PEOPLE, CUT, ONE_PERSON = 0.15, 0.3, 0.8
 # Seconds of speech on each side of a cut.
 SHORTEST_PART = 0.35
-# On the scale of `Remarks.score`. After a move, the best opinion must be plainly a remark, since a misheard objection is
-# like neither kind, and no other may be near an objection. Below the last, in every opinion, the words are one.
+# On the scale of `Remarks.score`. After a move, the best opinion must be plainly a remark, since a misheard objection
+# is like neither kind, and no other may be near an objection. Below the last, in every opinion, the words are one.
 PLAIN_REMARK, A_REMARK, NO_OBJECTION, AN_OBJECTION = 0.6, 0.35, 0.15, -0.35
 # The tagger's chances from which words are the start of a sentence about a card, and a whole sentence is talk.
 UNFINISHED, NO_MOVE = 0.3, 0.3
