@@ -1,131 +1,35 @@
-"""The model store, against a local server that plays Hugging Face and Vosk's site."""
+"""Finding, downloading and removing models."""
 
-import hashlib
-import io
 import shutil
 import subprocess
 import sys
-import threading
-import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.support import model_site
+from tests.support.model_site import (
+    ENGLISH,
+    FILES,
+    HUB,
+    REVISION,
+    SNAPSHOT,
+    VOSK,
+    WEIGHTS,
+    contents,
+    either,
+    rebuilt,
+    run,
+    whole,
+    write,
+)
 from voice_game.errors import UserError
 from voice_game.language.pack import bundled
 from voice_game.speech import catalogue
-from voice_game.storage import models, paths, settings
-from voice_game.storage.models import copies, download, pinned, piper
-from voice_game.storage.models.pinned import Model, Pin
+from voice_game.storage import models, paths
+from voice_game.storage.models import pinned, piper
 
-DEFAULTS, ENGLISH = settings.defaults(), bundled()["en"]
-REVISION = "a" * 40
-SNAPSHOT = f"models--us--tiny/snapshots/{REVISION}"
-HUB, VOSK = "tiny-base", "vosk-model-small-en-us-0.15"
-FILES = {
-    HUB: {"config.json": b"{}", "onnx/encoder.onnx": b"weights" * 999},
-    VOSK: {"am/final.mdl": b"sounds" * 999, "conf/mfcc.conf": b"--x", "graph/HCLr.fst": b"graph"},
-}
-WEIGHTS = {HUB: "onnx/encoder.onnx", VOSK: "am/final.mdl"}
-either = pytest.mark.parametrize("name", [HUB, VOSK])
-
-
-def pin(content):
-    return Pin(len(content), hashlib.sha256(content).hexdigest())
-
-
-def write(folder, name):
-    for file, content in FILES[name].items():
-        (folder / file).parent.mkdir(parents=True, exist_ok=True)
-        (folder / file).write_bytes(content)
-    return folder
-
-
-def whole(folder, name):
-    return all((folder / file).read_bytes() == content for file, content in FILES[name].items())
-
-
-class Handler(BaseHTTPRequestHandler):
-    def do_HEAD(self):
-        self.server.asked.append((self.command, self.path))
-        content = self.server.files.get(self.path)
-        if content is None or self.server.fault == "missing":
-            return self.send_error(404)
-        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
-        etag, content = pin(content).sha256, content[start:]
-        if self.server.fault == "outage" and start:
-            return self.send_error(503)
-        self.server.starts.append(start)
-        self.send_response(206 if start else 200)
-        self.send_header("Content-Length", str(len(content)))
-        self.send_header("ETag", etag)
-        self.send_header("X-Repo-Commit", REVISION)
-        self.end_headers()
-        half = content[: max(100, len(content) // 2)]
-        return {"cut": half, "outage": half, "wrong": content[::-1]}.get(self.server.fault, content)
-
-    def do_GET(self):
-        self.wfile.write(self.do_HEAD() or b"")
-
-    def log_message(self, *_):
-        pass
-
-
-class Site(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), Handler)
-        self.url, self.asked, self.fault = f"http://127.0.0.1:{self.server_port}", [], None
-        self.ranges, self.starts = False, []
-        self.files = {f"/us/tiny/resolve/{REVISION}/{file}": content for file, content in FILES[HUB].items()}
-        pins = {file: pin(content) for file, content in FILES[HUB].items()}
-        self.models = {HUB: Model(HUB, "moonshine", "MIT", pins, "us/tiny", REVISION)}
-        self.offer({f"{VOSK}/{file}": content for file, content in FILES[VOSK].items()})
-
-    def offer(self, members):
-        archive = io.BytesIO()
-        with zipfile.ZipFile(archive, "w") as zipped:
-            for member, content in members.items():
-                zipped.writestr(member, content)
-        self.files["/model.zip"] = archive.getvalue()
-        self.models[VOSK] = Model(VOSK, url=f"{self.url}/model.zip", pins={"model.zip": pin(archive.getvalue())})
-
-    def stop(self):
-        self.shutdown()
-        self.server_close()
-
-
-@pytest.fixture
-def site(tmp_path, monkeypatch):
-    server = Site()
-    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-    for variable in ("HF_HOME", "HF_HUB_CACHE", "XDG_CACHE_HOME"):
-        monkeypatch.delenv(variable, raising=False)
-    for variable in ("HOME", "USERPROFILE"):
-        monkeypatch.setenv(variable, str(tmp_path / "chez moi é"))
-    monkeypatch.setenv("HF_ENDPOINT", server.url)
-    monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(paths, "cache_folder", lambda: tmp_path / "chez moi é" / "cache")
-    monkeypatch.setattr(paths, "BUNDLED", tmp_path / "checkout")
-    for module in (pinned, copies):
-        monkeypatch.setattr(module, "pinned", lambda: dict(server.models))
-    monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
-    monkeypatch.chdir(tmp_path)
-    yield server
-    server.stop()
-
-
-def run(action, *names, settings=DEFAULTS):
-    models.run(action, names, settings)
-
-
-def copy(source, target):
-    shutil.copytree(source, target, ignore=shutil.ignore_patterns("*rebuilt*"))
-
-
-def rebuilt(code=b"code", build=copy, afresh=False):
-    return models.rebuilt(HUB, "", code, build, afresh)
+site = model_site.site
 
 
 def test_every_language_has_its_models_pinned():
@@ -151,10 +55,6 @@ def test_finding_a_model_imports_no_network_library(tmp_path):
     script = "import sys; from voice_game.storage import models; models.present('moonshine-base', '');"
     script += "models.folder('mine', sys.argv[1]); print({'huggingface_hub', 'requests'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).strip() == "set()"
-
-
-def contents(folder):
-    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
 
 
 @pytest.mark.parametrize(
@@ -393,65 +293,3 @@ def test_a_removed_model_frees_its_space(site, tmp_path, name, capsys):
     run("list", name)
     assert "not downloaded" in capsys.readouterr().out
     assert all(path.stat().st_size < 1000 for path in tmp_path.rglob("*") if path.is_file())
-
-
-def test_what_was_rebuilt_from_a_model_stays_until_it_is_removed(site):
-    build = rebuilt()
-    run("download", HUB)
-    assert whole(rebuilt(build=None), HUB)
-    run("remove", HUB)
-    assert not build.exists()
-
-
-def test_other_code_or_other_pins_make_a_new_build_in_place_of_the_old(site):
-    builds = [rebuilt(), rebuilt(b"other code")]
-    site.models[HUB] = replace(site.models[HUB], pins={"config.json": pin(b"{}")})
-    builds.append(rebuilt(b"other code"))
-    assert [build.exists() for build in builds] == [False, False, True]
-
-
-def test_nothing_is_rebuilt_from_damaged_files(site):
-    weights = models.folder(HUB, "") / WEIGHTS[HUB]
-    weights.write_bytes(bytes(weights.stat().st_size))
-    assert whole(rebuilt(), HUB)
-
-
-def test_a_damaged_build_is_made_afresh(site):
-    (rebuilt() / WEIGHTS[HUB]).write_bytes(b"half")
-    assert whole(rebuilt(afresh=True), HUB)
-
-
-@pytest.mark.parametrize(
-    ("fault", "seen"), [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(28, "No space left"), UserError)]
-)
-def test_an_interrupted_rebuild_leaves_nothing(site, tmp_path, fault, seen):
-    def build(source, target):
-        write(target, HUB)
-        raise fault
-
-    models.folder(HUB, "")
-    before = contents(tmp_path)
-    with pytest.raises(seen):
-        rebuilt(build=build)
-    assert contents(tmp_path) == before
-
-
-def test_what_a_killed_rebuild_left_is_cleared(site):
-    draft = write(models.folder(HUB, "") / ".rebuilt.part" / "rebuilt" / "of other code", HUB)
-    build = rebuilt(build=lambda source, target: write(target, HUB))
-    assert (draft.exists(), list(build.parent.iterdir())) == (False, [build])
-
-
-def test_two_copies_starting_together_rebuild_once(site):
-    built = []
-    with ThreadPoolExecutor() as pool:
-        builds = set(pool.map(rebuilt, [b"code"] * 2, [lambda source, target: built.append(write(target, HUB))] * 2))
-    assert (len(builds), len(built)) == (1, 1)
-
-
-def test_with_an_unwritable_home_a_model_is_rebuilt_once_and_the_users_copy_is_kept(site, tmp_path):
-    (tmp_path / "chez moi é").write_text("a file in the way")
-    own = write(tmp_path / "models" / HUB, HUB)
-    assert rebuilt() == rebuilt(build=None)
-    run("remove", HUB)
-    assert contents(own) == {own / "onnx": False} | {own / file: content for file, content in FILES[HUB].items()}
